@@ -10,11 +10,11 @@ from benchmarks import series_laws as laws
 from benchmarks.figures import Figures
 from benchmarks.series_trials import scaled
 from pattern_bounds.arrays import Floats
-from pattern_bounds.dependence.drift import check_drift
-from pattern_bounds.dependence.estimate import estimate_beta
-from pattern_bounds.dependence.models import Algebraic, Beta, Exponential, Independent
-from pattern_bounds.dependence.refute import check_beta
 from pattern_bounds.randomness import stream
+from pattern_bounds.series.dependence.drift import check_drift
+from pattern_bounds.series.dependence.estimate import estimate_beta
+from pattern_bounds.series.dependence.models import Algebraic, Beta, Exponential, Independent
+from pattern_bounds.series.dependence.refute import check_beta
 
 RUNS = 200
 LENGTHS = (100, 1000, 2000, 10_000)

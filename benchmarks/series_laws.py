@@ -8,7 +8,7 @@ from scipy.signal import lfilter
 from scipy.special import ndtr
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.dependence.models import Beta, Exponential, GaussianAR1, Independent
+from pattern_bounds.series.dependence.models import Beta, Exponential, GaussianAR1, Independent
 
 Rng = np.random.Generator
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from benchmarks.series_laws import Law, best_candidate
 from pattern_bounds.arrays import Floats
-from pattern_bounds.dependence.bootstrap import bootstrap_bound
-from pattern_bounds.dependence.layout import choose_layout
-from pattern_bounds.dependence.models import Beta
-from pattern_bounds.engines.series.beta import estimated_dependence
-from pattern_bounds.engines.series.certificate import certify
 from pattern_bounds.randomness import stream
+from pattern_bounds.series.bounds.certificate import certify
+from pattern_bounds.series.dependence.bootstrap import bootstrap_bound
+from pattern_bounds.series.dependence.layout import choose_layout
+from pattern_bounds.series.dependence.models import Beta
+from pattern_bounds.series.long_run.beta import estimated_dependence
 
 DELTA = 0.05
 # From the losses and the selected column to a bound on that candidate's risk, or NaN for none.

@@ -11,8 +11,8 @@ import pandas as pd
 
 from benchmarks.figures import Figures
 from benchmarks.timing import PBOUND, fastest
-from pattern_bounds.bounds.upper_limit import upper_limit
-from pattern_bounds.complexity.rademacher import rademacher_average
+from pattern_bounds.stats.rademacher import rademacher_average
+from pattern_bounds.stats.upper_limit import upper_limit
 
 Row = tuple[str, str, str, str]
 

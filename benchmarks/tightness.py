@@ -8,9 +8,9 @@ from scipy.special import ndtri
 from benchmarks.figures import Figures
 from benchmarks.series_laws import markov
 from benchmarks.series_trials import DELTA
-from pattern_bounds.bounds.upper_limit import ratio_quantile
-from pattern_bounds.dependence.layout import choose_layout
-from pattern_bounds.engines.series.certificate import certify
+from pattern_bounds.series.bounds.certificate import certify
+from pattern_bounds.series.dependence.layout import choose_layout
+from pattern_bounds.stats.upper_limit import ratio_quantile
 
 RISK = 0.1
 RUNS = 300

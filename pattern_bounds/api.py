@@ -5,11 +5,9 @@ from __future__ import annotations
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from pattern_bounds.engines.launch import launch
-from pattern_bounds.engines.settings import resolve
-from pattern_bounds.options.patterns import BlockOptions, IndividualOptions
-from pattern_bounds.options.series import MixingOptions
-from pattern_bounds.report.model import Report
+from pattern_bounds.commands.launch import launch, request_of
+from pattern_bounds.commands.registry import COMMANDS
+from pattern_bounds.selection.report import Report
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,7 +21,7 @@ def block(data: Data = None, **options: Any) -> Report:
     `data` is a path or a DataFrame. The keywords are the options of `pbound block`, with `_` for
     `-`. Bad input raises InputError.
     """
-    return launch("block", resolve(BlockOptions, data, options))
+    return _call("block", data, options)
 
 
 def individual(data: Data = None, **options: Any) -> Report:
@@ -32,7 +30,7 @@ def individual(data: Data = None, **options: Any) -> Report:
     `data` is a path or a DataFrame. The keywords are the options of `pbound individual`, with `_`
     for `-`. Bad input raises InputError.
     """
-    return launch("individual", resolve(IndividualOptions, data, options))
+    return _call("individual", data, options)
 
 
 def mixing(data: Data = None, **options: Any) -> Report:
@@ -41,4 +39,8 @@ def mixing(data: Data = None, **options: Any) -> Report:
     `data` is a path or a DataFrame. The keywords are the options of `pbound mixing`, with `_` for
     `-`. Bad input raises InputError.
     """
-    return launch("mixing", resolve(MixingOptions, data, options))
+    return _call("mixing", data, options)
+
+
+def _call(name: str, data: Any, options: dict[str, Any]) -> Any:
+    return launch(COMMANDS[name], request_of(COMMANDS[name], data, options))

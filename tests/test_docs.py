@@ -12,8 +12,8 @@ import pytest
 from pydantic import BaseModel
 
 from pattern_bounds import Report
-from pattern_bounds.options import patterns, plan, series, simulation
-from pattern_bounds.options.declare import Options, flag
+from pattern_bounds.commands.registry import COMMANDS, load
+from pattern_bounds.options.declare import flag
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -71,12 +71,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_option_is_documented():
-    kinds = [
-        kind
-        for module in (patterns, plan, series, simulation)
-        for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, Options)
-    ]
+    kinds = [load(command.options) for command in COMMANDS.values()]
     flags = {flag(name) for kind in kinds for name in kind.names()}
     assert not flags - set(re.findall(r"--[\w-]+", EVERYTHING))
 

@@ -1,4 +1,4 @@
-"""Imports flow one way."""
+"""Imports point one way, and the two subjects never meet."""
 
 import ast
 from pathlib import Path
@@ -8,27 +8,27 @@ import pytest
 import pattern_bounds
 
 PACKAGE = Path(pattern_bounds.__file__).parent
-LEAVES = {"arrays", "errors", "options", "progress", "randomness"}
-STAGES = ["reading", "candidates", "losses", "dependence", "complexity", "bounds"]
+LEAVES = {"arrays", "errors", "progress", "randomness", "record"}
+SHARED = ["options", "reading", "stats", "report", "selection"]
 ALLOWED = {
-    **{name: set() for name in (*LEAVES, "report", "simulation")},
-    **{stage: set(STAGES[:index]) for index, stage in enumerate(STAGES)},
-    # Bounds take numbers, and layouts of them.
-    "bounds": {"dependence"},
-    "engines": {*STAGES, "report"},
-    "api": {"engines", "report"},
-    "cli": {"engines", "report", "simulation", "__version__"},
+    **{leaf: set() for leaf in LEAVES},
+    **{part: set(SHARED[:index]) for index, part in enumerate(SHARED)},
+    "stats": set(),
+    "patterns": set(SHARED),
+    "series": set(SHARED),
+    "commands": set(SHARED),
+    "cli": {*SHARED, "commands", "__version__"},
+    "api": {*SHARED, "commands", "patterns", "series"},
     "__init__": {"api"},
     "__main__": {"cli"},
 }
 
 
-def imported_parts(path):
+def imported_names(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            names = (f"{prefix}{alias.name}".split(".") for alias in node.names)
-            yield from (name[1] for name in names if name[0] == PACKAGE.name)
+            yield from (f"{prefix}{alias.name}".split(".") for alias in node.names)
 
 
 def part_of(path):
@@ -39,10 +39,10 @@ def part_of(path):
 def test_a_part_imports_only_what_comes_before_it(part):
     allowed = ALLOWED[part] | LEAVES | {part}
     strays = {
-        (path.name, imported)
+        (path.name, name[1])
         for path in PACKAGE.rglob("*.py")
         if part_of(path) == part
-        for imported in imported_parts(path)
-        if imported not in allowed
+        for name in imported_names(path)
+        if name[0] == PACKAGE.name and name[1] not in allowed
     }
     assert not strays

@@ -7,12 +7,12 @@ import pytest
 import yaml
 
 from pattern_bounds import Report
-from pattern_bounds.engines.settings import resolve
-from pattern_bounds.options.patterns import BlockOptions, IndividualOptions
-from pattern_bounds.options.series import MixingOptions
+from pattern_bounds.commands.settings import resolve
+from pattern_bounds.patterns.options import BlockOptions, IndividualOptions
+from pattern_bounds.series.options import MixingOptions
 
 KINDS = {"block": BlockOptions, "individual": IndividualOptions, "mixing": MixingOptions}
-VERSIONS = sorted((Path(__file__).parent / "saved").iterdir())
+VERSIONS = sorted((Path(__file__).parent / "saved").glob("[0-9]*"))
 
 pytestmark = [
     pytest.mark.parametrize("version", VERSIONS, ids=lambda folder: folder.name),

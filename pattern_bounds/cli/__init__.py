@@ -1,1 +1,1 @@
-"""One thin module for each command."""
+"""The command line, a thin layer over the registry."""

@@ -1,12 +1,14 @@
 """Turns declared options into a Typer command."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import typer
 from rich.markup import escape
 
+from pattern_bounds.cli.action import act
+from pattern_bounds.commands.registry import Command, load
 from pattern_bounds.options.declare import Options, choices, flag
 
 # Help shows the groups whose names start with these first and last; the rest keep their order.
@@ -21,6 +23,10 @@ FIRST_GROUPS = (
     "Kernel",
 )
 LAST_GROUPS = ("The run", "Output", "Reading")
+ARGUMENTS = {
+    "DATA": "CSV, TSV, Excel, JSON(L) or Parquet, plain or gzipped. '-' or nothing reads a pipe.",
+    "DIR": "The folder that `audit draw` wrote.",
+}
 
 
 def new_app(summary: str | None = None, example: str | None = None) -> typer.Typer:
@@ -33,34 +39,30 @@ def new_app(summary: str | None = None, example: str | None = None) -> typer.Typ
     )
 
 
-def add_command(
-    app: typer.Typer,
-    name: str,
-    kind: type[Options],
-    action: Callable[[dict[str, Any]], None],
-    *,
-    summary: str,
-    example: str,
-    reads_data: bool = False,
-) -> None:
-    """`action` gets the options as typed, None where absent, for `engines.settings.resolve`."""
+def add_command(app: typer.Typer, command: Command) -> None:
+    def run(**given: Any) -> None:
+        act(command, given)
 
-    def command(**given: Any) -> None:
-        action(given)
-
-    parameters = [*(_data_parameters() if reads_data else ()), *_option_parameters(kind)]
-    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    app.command(name, help=summary, epilog=_epilog(example))(command)
+    parameters = [
+        *_argument_parameters(command.argument),
+        *_option_parameters(load(command.options)),
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    app.command(command.name.split()[-1], help=command.summary, epilog=_epilog(command.example))(
+        run
+    )
 
 
 def _epilog(example: str) -> str:
     return f"Example:\n\n{escape(example)}"
 
 
-def _data_parameters() -> Iterator[inspect.Parameter]:
-    text = "CSV, TSV, JSON(L) or Parquet, plain or gzipped. '-' or nothing reads standard input."
-    yield _parameter("data", str, typer.Argument(metavar="DATA", help=text, show_default=False))
+def _argument_parameters(argument: str | None) -> Iterator[inspect.Parameter]:
+    if argument is None:
+        return
+    text = ARGUMENTS[argument]
+    yield _parameter("data", str, typer.Argument(metavar=argument, help=text, show_default=False))
     text = "YAML file of these options. Flags beat it."
     yield _parameter(
         "config", str, typer.Option("--config", "-c", metavar="FILE", help=text, show_default=False)

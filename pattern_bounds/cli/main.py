@@ -55,9 +55,9 @@ def run(arguments: list[str]) -> int:
 
 
 def _dispatch(arguments: list[str]) -> None:
-    from pattern_bounds.cli.overview import COMMANDS, overview_app, run_command
+    from pattern_bounds.cli.overview import WORDS, overview_app, run_command
 
-    if arguments and arguments[0] in COMMANDS:
+    if arguments and arguments[0] in WORDS:
         run_command(arguments[0], arguments[1:])
     else:
         overview_app()(args=arguments, prog_name="pbound")

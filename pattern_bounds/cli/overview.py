@@ -1,27 +1,26 @@
 """pbound with no command: the list of commands, and the version."""
 
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from pattern_bounds import __version__
 from pattern_bounds.cli.status import BAD_INPUT
+from pattern_bounds.commands.registry import COMMANDS, GROUPS
 
-BOUNDS = "Bounds"
-TOOLS = "Tools"
-COMMANDS = {
-    "block": (BOUNDS, "Many independent labelled collections."),
-    "individual": (BOUNDS, "One collection of independent patterns."),
-    "mixing": (BOUNDS, "A dependent time series."),
-    "plan": (TOOLS, "How much data a target needs."),
-    "simulate": (TOOLS, "Seeded example data, to standard output."),
-}
+WORDS = dict.fromkeys(name.split()[0] for name in COMMANDS)
 
 
-def run_command(name: str, arguments: list[str]) -> None:
+def run_command(word: str, arguments: list[str]) -> None:
     """Only the command that runs is imported, which keeps the start quick."""
-    import_module(f"pattern_bounds.cli.{name}").app(args=arguments, prog_name=f"pbound {name}")
+    from pattern_bounds.cli.command import add_command, new_app
+
+    commands = [command for name, command in COMMANDS.items() if name.split()[0] == word]
+    app = new_app(GROUPS[word], commands[0].example) if word in GROUPS else new_app()
+    app.info.no_args_is_help = word in GROUPS
+    for command in commands:
+        add_command(app, command)
+    app(args=arguments, prog_name=f"pbound {word}")
 
 
 def overview_app() -> typer.Typer:
@@ -34,11 +33,10 @@ def overview_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(_top)
-    for name, (panel, summary) in COMMANDS.items():
+    for name in WORDS:
+        summary = GROUPS.get(name) or COMMANDS[name].summary
         passes_all = {"allow_extra_args": True, "ignore_unknown_options": True}
-        app.command(name, help=summary, rich_help_panel=panel, context_settings=passes_all)(
-            _forward
-        )
+        app.command(name, help=summary, context_settings=passes_all)(_forward)
     return app
 
 

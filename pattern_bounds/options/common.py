@@ -1,8 +1,8 @@
-"""Options of every engine."""
+"""Options that several commands have."""
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, ValidatorFunctionWrapHandler, WrapValidator
 
@@ -11,6 +11,7 @@ from pattern_bounds.options.reading import ReadingOptions
 
 RUN = "The run"
 OUTPUT = "Output"
+SIMULATED = "The data"
 
 STANDARD_INPUT = "-"
 
@@ -40,26 +41,38 @@ class ConfidenceOptions(Options):
     )
 
 
-class EngineOptions(ReadingOptions, ConfidenceOptions):
+class SeedOptions(Options):
     seed: Whole = option(0, RUN, "Seed of every random choice.", metavar="N", ge=0)
-    fit_share: Number = option(
-        0.3, RUN, "Share of the data set aside when something is learned.", metavar="X", ge=0, lt=1
-    )
-    max_risk: Number | None = option(
-        None,
-        RUN,
-        "Exit 1 if the bound is above this or an assumption is contradicted.",
-        metavar="X",
-        recorded=False,
-        ge=0,
-    )
-    output: Path | None = option(
-        None, OUTPUT, "Also write the JSON report here.", metavar="FILE", short="-o", recorded=False
-    )
-    plot: Path | None = option(
-        None, OUTPUT, "Draw the result as PNG, SVG or PDF.", metavar="FILE", recorded=False
+
+
+class LimitOptions(Options):
+    limit: Literal["gaffke", "betting"] = option(
+        "gaffke", RUN, "The confidence limit. betting is wider, and its proof is textbook."
     )
 
-    def without_effect(self) -> dict[str, str]:
-        """The options that the others leave nothing to do, each with the reason."""
-        return {}
+
+class ResultOptions(ConfidenceOptions):
+    """Where a result goes."""
+
+    details: bool = option(False, OUTPUT, "Print the full tables.", recorded=False)
+    output: Path | None = option(
+        None,
+        OUTPUT,
+        "Also write the JSON report here.",
+        metavar="FILE",
+        short="-o",
+        recorded=False,
+        writes="replace",
+    )
+    plot: Path | None = option(
+        None,
+        OUTPUT,
+        "Draw the result as PNG, SVG or PDF.",
+        metavar="FILE",
+        recorded=False,
+        writes="replace",
+    )
+
+
+class RunOptions(ReadingOptions, SeedOptions, ResultOptions):
+    """What every command that reads DATA takes."""

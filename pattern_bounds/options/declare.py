@@ -21,10 +21,20 @@ def option(
     metavar: str | None = None,
     short: str | None = None,
     recorded: bool = True,
+    writes: Literal["replace", "new"] | None = None,
     **constraints: Any,
 ) -> Any:
-    """Declare an option. `recorded` ones affect the numbers, so the report's config holds them."""
-    extra = {"group": group, "metavar": metavar, "short": short, "recorded": recorded}
+    """Declare an option. `recorded` ones affect the numbers, so the report's config holds them.
+
+    A FILE is an input unless the run `writes` it: over an old file, or only as a new one.
+    """
+    extra = {
+        "group": group,
+        "metavar": metavar,
+        "short": short,
+        "recorded": recorded,
+        "writes": writes,
+    }
     return Field(default, description=text, json_schema_extra=dict(extra), **constraints)
 
 
@@ -66,6 +76,8 @@ class Options(BaseModel):
 
     # A flag from one alternative displaces a config file's options from the others.
     alternatives: ClassVar[tuple[Alternatives, ...]] = ()
+    # The few options that most runs need. Help leads with them.
+    essentials: ClassVar[tuple[str, ...]] = ()
 
     @field_validator("*", mode="before")
     @classmethod
@@ -87,6 +99,10 @@ class Options(BaseModel):
         extra = cls.model_fields[name].json_schema_extra
         assert isinstance(extra, dict)
         return extra
+
+    def needs_data(self) -> bool:
+        """False if these options leave the command nothing to read."""
+        return True
 
     def given(self, *names: str) -> list[str]:
         """The flags among `names` that are set to something."""

@@ -7,17 +7,9 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.options.declare import flag
 from pattern_bounds.options.reading import FileOptions
 from pattern_bounds.reading import limits
+from pattern_bounds.reading.guess import Guess
 
 Role = Literal["data", "pairs", "markov", "config"]
-
-
-@dataclass(frozen=True)
-class Guess:
-    """Something the reader decided, and the option that overrides it."""
-
-    file: str
-    text: str
-    option: str | None
 
 
 @dataclass
@@ -37,7 +29,7 @@ class Context:
         """Record a guess once, unless the user has settled the matter with its option."""
         if option is not None and getattr(self.options, option) is not None:
             return
-        guess = Guess(self.role, text, self.flag(option) if option else None)
+        guess = Guess(file=self.role, text=text, option=self.flag(option) if option else None)
         if guess not in self.guesses:
             self.guesses.append(guess)
 

@@ -14,10 +14,11 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.options.common import STANDARD_INPUT
 from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.reading.cells import Cells
-from pattern_bounds.reading.context import Context, Guess, Role, counted
+from pattern_bounds.reading.context import Context, Role, counted
 from pattern_bounds.reading.decoding import to_utf8
 from pattern_bounds.reading.delimited.cells import CsvCells
 from pattern_bounds.reading.frames import FrameCells, read_parquet
+from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.json_cells import JsonCells
 from pattern_bounds.reading.limits import MAX_BYTES
 from pattern_bounds.reading.source import PARQUET, read_bytes, unpack

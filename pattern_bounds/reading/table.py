@@ -14,13 +14,12 @@ from pattern_bounds.arrays import Bools, Floats, Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.cells import Cells
 from pattern_bounds.reading.column_names import loose, name_columns
-from pattern_bounds.reading.context import CellError, Context, Guess, shown
+from pattern_bounds.reading.context import CellError, Context, shown
 from pattern_bounds.reading.date_fields import is_date
 from pattern_bounds.reading.dates import Dates, read_dates, to_seconds
+from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.number_columns import NumberColumns
 from pattern_bounds.reading.numbers import MISSING, truth_values, why_not_a_number
-
-__all__ = ["Guess", "Kind", "Table", "Times"]
 
 Kind = Literal["number", "date", "text", "empty"]
 _MONTH_DOT_YEAR = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")
@@ -82,7 +81,7 @@ class Table:
 
     def note(self, text: str, flag: str) -> None:
         """Record a guess about the meaning of columns, and the flag that overrides it."""
-        self.guesses.append(Guess(self.context.role, text, flag))
+        self.guesses.append(Guess(file=self.context.role, text=text, option=flag))
 
     def place(self, row: int, column: str | None = None) -> str:
         place = f"{self.name}, {self._cells.where(int(row))}"

@@ -1,1 +1,1 @@
-"""The frozen result, and its table, JSON and plots."""
+"""What every result has, and its text, JSON and files."""

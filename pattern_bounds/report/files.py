@@ -1,67 +1,28 @@
-"""Saves a report and its plot: each whole or not at all, and never over an input."""
+"""Saves files: each whole or not at all, and never over an input."""
 
-import json
 import os
 import secrets
 import shutil
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from importlib.util import find_spec
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.report.model import Report
 
-PLOT_FORMATS: dict[str, Literal["png", "svg", "pdf"]] = {
-    ".png": "png",
-    ".svg": "svg",
-    ".pdf": "pdf",
-}
+# A file's bytes, or their pieces if they are too many to hold at once.
+Content = bytes | Iterable[bytes]
 
 
-def json_text(content: Mapping[str, Any]) -> str:
-    return json.dumps(content, indent=2, allow_nan=False) + "\n"
-
-
-@dataclass(frozen=True)
-class Outputs:
-    report: Path | None
-    plot: Path | None
-
-    def check(self, inputs: Sequence[Path | int]) -> None:
-        """`inputs` are paths or open file descriptors."""
-        if self.plot is not None:
-            _check_plot(self.plot)
-            _check_target("--plot", self.plot, inputs)
-        if self.report is not None:
-            _check_target("--output", self.report, inputs)
-        if self.report and self.plot and _real(self.report) == _real(self.plot):
-            raise InputError(f"--output and --plot both name {self.plot}. Give two files.")
-
-    def write(self, report: Report) -> None:
-        contents = {}
-        if self.plot is not None:
-            from pattern_bounds.report.plots.draw import render
-
-            contents[self.plot] = render(report, PLOT_FORMATS[self.plot.suffix.lower()])
-        if self.report is not None:
-            contents[self.report] = json_text(report.to_dict()).encode()
-        _write_all(contents)
+def check_outputs(outputs: Mapping[str, Path], inputs: Sequence[Path | int]) -> None:
+    """`outputs` are keyed by their flags. `inputs` are paths or open file descriptors."""
+    flags: dict[Path, str] = {}
+    for flag, path in outputs.items():
+        _check_target(flag, path, inputs)
+        if (first := flags.setdefault(_real(path), flag)) != flag:
+            raise InputError(f"{first} and {flag} both name {path}. Give two files.")
 
 
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
-
-
-def _check_plot(path: Path) -> None:
-    if path.suffix.lower() not in PLOT_FORMATS:
-        raise InputError(f"--plot {path} names no known format. End it in .png, .svg or .pdf.")
-    if find_spec("matplotlib") is None:
-        raise InputError(
-            "--plot needs matplotlib. Install pattern-bounds with its extra `plot`: "
-            "in a clone, pip install '.[plot]'."
-        )
 
 
 def _check_target(flag: str, path: Path, inputs: Sequence[Path | int]) -> None:
@@ -85,18 +46,20 @@ def _same_file(path: Path, source: Path | int) -> bool:
         return False
 
 
-def _write_all(contents: Mapping[Path, bytes]) -> None:
+def write_all(contents: Mapping[Path, Content]) -> None:
     """Every file is complete under a temporary name before any takes its place."""
     drafts: dict[Path, Path] = {}
     try:
         for path, content in contents.items():
+            pieces = [content] if isinstance(content, bytes) else content
             if path.exists() and not path.is_file():
                 # A device or a pipe, which a rename would destroy.
-                path.write_bytes(content)
+                with path.open("wb") as file:
+                    file.writelines(pieces)
                 continue
             drafts[path] = _real(path).with_name(f".pbound-{secrets.token_hex(8)}.tmp")
             with drafts[path].open("xb") as file:
-                file.write(content)
+                file.writelines(pieces)
                 file.flush()
                 os.fsync(file.fileno())
             if path.exists():

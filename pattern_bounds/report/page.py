@@ -1,5 +1,6 @@
-"""An 80-column page on which no text is ever read as markup or as a control code."""
+"""A 100-column page on which no text is ever read as markup or as a control code."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
@@ -10,7 +11,7 @@ from rich.text import Text
 
 from pattern_bounds.report.text import literal
 
-WIDTH = 80
+WIDTH = 100
 
 
 class Page:
@@ -47,3 +48,7 @@ class Page:
             line = Text.assemble("  ", *((part.text, part.style or "") for part in segments))
             line.rstrip()
             self._console.print(line)
+
+
+def show_lines(lines: Iterable[str], options: object) -> None:
+    sys.stdout.writelines(lines)

@@ -1,35 +1,6 @@
-import io
-import json
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 import pytest
-
-from pattern_bounds.cli.main import run
-
-
-class Outcome(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def report(self):
-        return json.loads(self.out)
-
-
-@pytest.fixture
-def pbound(capsys, monkeypatch, tmp_path):
-    """Runs the command line in this process, in an empty folder."""
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments, stdin=b""):
-        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        status = run([str(argument) for argument in arguments])
-        return Outcome(status, *capsys.readouterr())
-
-    return call
 
 
 @pytest.fixture

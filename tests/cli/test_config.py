@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 import pattern_bounds
-from pattern_bounds.engines.settings import resolve
-from pattern_bounds.options.patterns import BlockOptions
-from pattern_bounds.options.series import MixingOptions
+from pattern_bounds.commands.settings import resolve
+from pattern_bounds.patterns.options import BlockOptions
+from pattern_bounds.series.options import MixingOptions
 
 
 def config_of(tmp_path, text, kind, **given):

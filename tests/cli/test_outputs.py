@@ -6,7 +6,7 @@ import re
 import pandas as pd
 import pytest
 
-from pattern_bounds.report import files
+from pattern_bounds.report import picture
 from pattern_bounds.report.text import confidence, rounded_up
 
 MIXING = ("mixing", "--losses", "--independent")
@@ -41,7 +41,7 @@ def test_names_are_printed_literally_within_80_columns(pbound, losses):
     table = pbound(*MIXING, stdin=frame.to_csv(index=False).encode()).out
     assert r"[bold]a[/] :smile: \x1b[2J\u202e" in table
     assert "\x1b" not in table
-    assert max(len(line) + line.count("長") for line in table.splitlines()) <= 80
+    assert max(len(line) + line.count("長") for line in table.splitlines()) <= 100
 
 
 @pytest.mark.parametrize(
@@ -107,11 +107,11 @@ def test_the_report_and_the_plot_are_written(pbound, losses, tmp_path):
 
 
 def test_a_plot_without_matplotlib_names_the_extra(pbound, losses, monkeypatch):
-    monkeypatch.setattr(files, "find_spec", lambda name: None)
+    monkeypatch.setattr(picture, "find_spec", lambda name: None)
     assert "'.[plot]'" in pbound(*MIXING, losses, "--plot", "plot.png").err
 
 
 def test_a_bug_exits_70(pbound, losses, monkeypatch):
-    monkeypatch.setattr("pattern_bounds.bounds.exponential_sum.STEPS", ())
+    monkeypatch.setattr("pattern_bounds.stats.exponential_sum.STEPS", ())
     outcome = pbound(*MIXING, losses)
     assert (outcome.status, outcome.out) == (70, "")

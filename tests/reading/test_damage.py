@@ -11,10 +11,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from pattern_bounds.commands.config import read_config
 from pattern_bounds.errors import InputError
 from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.reading import limits
-from pattern_bounds.reading.config import read_config
 from pattern_bounds.reading.load import read_matrix, read_table
 from tests.reading.files import read, write
 

@@ -1,1 +1,0 @@
-"""What is being judged: distances, scored pairs, partitions and trained models."""

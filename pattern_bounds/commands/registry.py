@@ -1,0 +1,115 @@
+"""Every command, as one entry. Entries name their code, so that only what runs is imported."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Command:
+    """`options`, `run`, `show` and `draw` are each a "module:name" in this package.
+
+    `run` takes the argument, if there is one, and the options. `show` prints what it returns,
+    given that and the options. `draw` makes a figure of it for --plot.
+    """
+
+    name: str
+    summary: str
+    example: str
+    options: str
+    run: str
+    show: str | None = None
+    draw: str | None = None
+    argument: Literal["DATA", "DIR"] | None = "DATA"
+
+
+def load(target: str) -> Any:
+    return resolve_name(f"pattern_bounds.{target}")
+
+
+_ENGINE: dict[str, Any] = {"show": "selection.table:show", "draw": "selection.plots.draw:compose"}
+_PLAN: dict[str, Any] = {"show": "selection.plan:show", "argument": None}
+_SIMULATOR: dict[str, Any] = {"show": "report.page:show_lines", "argument": None}
+
+_ENTRIES = (
+    Command(
+        "block",
+        "Bound a model's loss, from many independent labelled collections.",
+        "pbound block sample_data/shapes.jsonl",
+        "patterns.options:BlockOptions",
+        "patterns.block:run",
+        **_ENGINE,
+    ),
+    Command(
+        "individual",
+        "Bound a model's misses and false links, from one collection of patterns.",
+        "pbound individual sample_data/crimes.csv --max-size 8",
+        "patterns.options:IndividualOptions",
+        "patterns.individual:run",
+        **_ENGINE,
+    ),
+    Command(
+        "mixing",
+        "Bound the long-run mean loss, from a stationary series.",
+        "pbound mixing sample_data/weather_forecasts.csv --beta0 1 --r 2",
+        "series.options:MixingOptions",
+        "series.mixing:run",
+        **_ENGINE,
+    ),
+    Command(
+        "plan block",
+        "How many collections bring each bound within --gap of the empirical risk.",
+        "pbound plan block --gap 0.1 --candidates 20",
+        "selection.options:PlanOptions",
+        "patterns.plan:plan_block",
+        **_PLAN,
+    ),
+    Command(
+        "plan individual",
+        "How many patterns bring each bound within --gap of the empirical risk.",
+        "pbound plan individual --gap 0.1 --max-size 10",
+        "patterns.options:IndividualPlanOptions",
+        "patterns.plan:plan_individual",
+        **_PLAN,
+    ),
+    Command(
+        "plan mixing",
+        "How many time steps bring each bound within --gap of the empirical risk.",
+        "pbound plan mixing --gap 0.1 --beta0 1 --r 2",
+        "series.options:MixingPlanOptions",
+        "series.plan:plan_mixing",
+        **_PLAN,
+    ),
+    Command(
+        "simulate shapes",
+        "Images of line segments that form polygons among clutter, as JSONL.",
+        "pbound simulate shapes --images 200 | pbound block",
+        "patterns.simulate.options:ShapesOptions",
+        "patterns.simulate.shapes:simulate_shapes",
+        **_SIMULATOR,
+    ),
+    Command(
+        "simulate crimes",
+        "Series of burglaries with place, date and method, as CSV.",
+        "pbound simulate crimes --series 1000 | pbound individual --max-size 8",
+        "patterns.simulate.options:CrimesOptions",
+        "patterns.simulate.crimes:simulate_crimes",
+        **_SIMULATOR,
+    ),
+    Command(
+        "simulate markov",
+        "Dependent 0/1 losses with a known risk, as CSV. Their β(k) is at most ρ^k, "
+        "which is --beta0 1 with a --beta1 of ln(1/ρ).",
+        "pbound simulate markov | pbound mixing --losses --beta0 1 --beta1 0.69",
+        "series.options:MarkovOptions",
+        "series.simulate:simulate_markov",
+        **_SIMULATOR,
+    ),
+)
+COMMANDS = {command.name: command for command in _ENTRIES}
+
+# The first words of the commands that have two.
+GROUPS = {
+    "plan": "How much data a target needs.",
+    "simulate": "Write seeded example data to standard output.",
+}

@@ -1,1 +1,0 @@
-"""Rademacher averages, covering numbers and kernel traces."""

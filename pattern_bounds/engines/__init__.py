@@ -1,1 +1,0 @@
-"""One function for each engine, joining the stages."""

@@ -1,1 +1,0 @@
-"""The steps that the block and individual engines share."""

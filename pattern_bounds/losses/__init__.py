@@ -1,1 +1,0 @@
-"""Data and candidates to a loss matrix."""

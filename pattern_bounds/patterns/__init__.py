@@ -1,0 +1,1 @@
+"""Records that belong together: block, individual, audit and discover."""

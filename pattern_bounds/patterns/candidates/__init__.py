@@ -1,0 +1,1 @@
+"""What is judged: distances, scored pairs, partitions and scorers."""

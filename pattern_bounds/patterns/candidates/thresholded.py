@@ -1,0 +1,92 @@
+"""Candidates that cut one pair score at several thresholds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.patterns.candidates.batches import CELLS, pairs_within, spans
+from pattern_bounds.patterns.candidates.linkage import LINKAGES, Linkage, levels_of
+from pattern_bounds.patterns.candidates.pair_scores import ABSENT, PairScore
+from pattern_bounds.patterns.candidates.subsets import Subsets, Values
+from pattern_bounds.patterns.data.patterns import Runs
+
+
+@dataclass(frozen=True)
+class Thresholded:
+    """Candidate k links a pair whose score is at least `thresholds[k]`."""
+
+    score: PairScore
+    thresholds: Floats
+    linkage: str
+
+    def __len__(self) -> int:
+        return len(self.thresholds)
+
+    @cached_property
+    def cuts(self) -> Floats:
+        return np.sort(self.thresholds)
+
+    @cached_property
+    def needed_levels(self) -> Ints:
+        """The level from which each candidate scores a set 1."""
+        return np.searchsorted(self.cuts, self.thresholds) + 1
+
+    @property
+    def pair_cost(self) -> float:
+        return self.score.cost
+
+    def pair_levels(self, left: Ints, right: Ints) -> Ints:
+        return levels_of(self.score.of(left, right), self.cuts)
+
+    def totals(self, levels: Ints, slots: Ints, length: int) -> Floats:
+        """How many of the sets `levels[R, T]` each candidate accepts, summed into `slots[R]`."""
+        width = len(self) + 1
+        cells = (slots[:, None] * width + levels).ravel()
+        counts = np.bincount(cells, minlength=length * width).reshape(length, width)
+        at_least = counts[:, ::-1].cumsum(axis=1, dtype=float)
+        return at_least[:, len(self) - self.needed_levels]
+
+    def pair_totals(self, left: Ints, right: Ints, slots: Ints, length: int) -> Floats:
+        return self.totals(self.pair_levels(left, right)[:, None], slots, length)
+
+    def linked_pairs(self, groups: Runs) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """The two ends and the level of each pair within a group that some candidate links."""
+        for left, right in self._pairs_to_score(groups):
+            scores = self.score.of(left, right)
+            linked = np.flatnonzero(scores >= self.cuts[0])
+            if len(linked):
+                yield left[linked], right[linked], levels_of(scores[linked], self.cuts)
+
+    def _pairs_to_score(self, groups: Runs) -> Iterator[tuple[Ints, Ints]]:
+        if self.score.listed is None:
+            yield from pairs_within(groups)
+            return
+        left, right = self.score.listed
+        ends = groups.starts + groups.sizes
+        first, last = np.searchsorted(left, groups.starts), np.searchsorted(left, ends)
+        group, pair = Runs(first, last - first).members()
+        pair = pair[right[pair] < ends[group]]
+        yield left[pair], right[pair]
+
+    def pair_values(self, left: Ints, right: Ints) -> Values:
+        """What the linkage works on, for index arrays that broadcast to one shape."""
+        left, right = np.broadcast_arrays(left, right)
+        values = self.score.of if self.linkage == "average" else self.pair_levels
+        return values(left.ravel(), right.ravel()).reshape(left.shape)
+
+    def link(self, members: Ints, subsets: Subsets) -> Linkage:
+        """Apply the linkage to subsets of the groups `members[N, s]`."""
+        groups, size = members.shape
+        shape = (groups, size, size)
+        if self.linkage == "average":
+            matrix: Values = np.full(shape, ABSENT)
+        else:
+            matrix = np.zeros(shape, dtype=levels_of(self.cuts, self.cuts).dtype)
+        for rows in spans(size - 1, CELLS // (groups * size)):
+            i, j = np.nonzero(np.arange(rows.start, rows.stop)[:, None] < np.arange(size))
+            i += rows.start
+            matrix[:, i, j] = matrix[:, j, i] = self.pair_values(members[:, i], members[:, j])
+        return LINKAGES[self.linkage](matrix, subsets, self.cuts)

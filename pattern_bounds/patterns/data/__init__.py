@@ -1,0 +1,1 @@
+"""A table to labelled patterns and scored pairs."""

@@ -1,0 +1,1 @@
+"""The pair score that is learned on a fit split."""

@@ -1,0 +1,1 @@
+"""Patterns and candidates to a matrix of losses."""

@@ -1,0 +1,225 @@
+"""Options of the block and individual engines."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import model_validator
+
+from pattern_bounds.errors import InputError
+from pattern_bounds.options.common import InputTable
+from pattern_bounds.options.declare import (
+    Alternatives,
+    Name,
+    Names,
+    Number,
+    Numbers,
+    Options,
+    Whole,
+    flag,
+    option,
+)
+from pattern_bounds.selection.options import EngineOptions, PlanOptions
+
+COLUMNS = "Columns"
+CANDIDATES = "Candidates (default: a pair score learned on a fit split)"
+LOSS = "Loss"
+SIZES = "Pattern sizes (default: the largest seen)"
+
+SOURCES: Alternatives = (
+    frozenset({"features", "thresholds", "linkage"}),
+    frozenset({"pairs", "score", "thresholds", "linkage"}),
+    frozenset({"predicted", "per_record"}),
+    frozenset({"scorer", "features", "thresholds"}),
+    frozenset({"losses"}),
+)
+SIZE_MODELS: Alternatives = (
+    frozenset({"max_size"}),
+    frozenset({"tail_c", "tail_rate", "tail_from"}),
+)
+
+
+class PatternOptions(EngineOptions):
+    pattern: Name = option("pattern", COLUMNS, "Column of pattern labels.", metavar="COL")
+    id: Name | None = option(None, COLUMNS, "Column of ids; 'id' is found.", metavar="COL")
+    unlabelled: Literal["singleton", "drop"] | None = option(
+        None, COLUMNS, "What an empty pattern label means."
+    )
+    features: Names | None = option(None, CANDIDATES, "Columns to compare.", metavar="A,B")
+    thresholds: Numbers | None = option(
+        None, CANDIDATES, "Largest distances, or lowest scores, that link.", metavar="X,Y"
+    )
+    pairs: InputTable | None = option(None, CANDIDATES, "A matcher's scored pairs.", metavar="FILE")
+    score: Name | None = option(None, CANDIDATES, "Score column of --pairs.", metavar="COL")
+    predicted: Names | None = option(
+        None, CANDIDATES, "Columns that each hold a partition.", metavar="A,B"
+    )
+    scorer: str | Callable[..., Any] | Mapping[str, Callable[..., Any]] | None = option(
+        None, CANDIDATES, "Your function over sets.", metavar="MODULE:NAME", recorded=False
+    )
+    exact: bool = option(False, LOSS, "Never sample; refuse if that cannot finish.")
+    samples: Whole | None = option(
+        None, LOSS, "Draw this many sets from each unit that has more.", metavar="S", ge=1, le=10**7
+    )
+
+    def with_defaults(self, defaults: Mapping[str, Any]) -> dict[str, Any]:
+        """The report's `config`, with the defaults that depend on the source filled in."""
+        path = self.pairs if isinstance(self.pairs, Path) else None
+        return self.model_copy(update={**defaults, "pairs": path}).recorded()
+
+    def without_effect(self) -> dict[str, str]:
+        if self.predicted is not None:
+            return dict.fromkeys(("linkage", "samples"), "--predicted gives whole groups")
+        return {} if self.scorer is None else {"linkage": "--scorer scores whole sets"}
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        sources = self.given("pairs", "predicted", "scorer")
+        if self.scorer is None:
+            sources += self.given("features")
+        if len(sources) > 1:
+            raise InputError(
+                f"{sources[0]} and {sources[1]} are two sources of candidates. Give one."
+            )
+        if self.thresholds is not None and not self.given("features", "pairs", "scorer"):
+            raise InputError(
+                "--thresholds needs something to apply to: give it with --features (distances), "
+                "--pairs or --scorer, or leave it out."
+            )
+        if self.score is not None and self.pairs is None:
+            raise InputError("--score has no effect without --pairs. Give that, or leave it out.")
+        return self
+
+    @model_validator(mode="after")
+    def _usable_lists(self) -> Self:
+        for name in ("features", "predicted", "thresholds"):
+            for item, count in Counter(getattr(self, name) or ()).items():
+                if count > 1:
+                    raise InputError(f"{flag(name)} lists {item!r} {count} times. List it once.")
+        thresholds = self.thresholds or ()
+        if self.scorer is not None and any(not 0 <= value <= 1 for value in thresholds):
+            raise InputError("A --scorer's scores lie in [0, 1]. Give --thresholds in that range.")
+        if self.features is not None and any(value < 0 for value in thresholds):
+            raise InputError("A distance is never negative. Give --thresholds of 0 or more.")
+        return self
+
+    @model_validator(mode="after")
+    def _coherent_settings(self) -> Self:
+        if self.fit_share == 0:
+            raise InputError(
+                "--fit-share 0 is for kernel models only: pattern candidates are never learned on "
+                "the data that certifies them. Leave it out, or give a share above 0."
+            )
+        if self.exact and self.samples is not None:
+            raise InputError("--samples has no effect with --exact. Give one of them.")
+        return self
+
+
+class BlockOptions(PatternOptions):
+    alternatives: ClassVar = (SOURCES,)
+
+    collection: Name = option("collection", COLUMNS, "Column of collections.", metavar="COL")
+    losses: bool = option(False, CANDIDATES, "DATA holds one column of losses per candidate.")
+    linkage: Literal["complete", "average", "single", "closure"] | None = option(
+        None, CANDIDATES, "How pair scores make a set's score; complete by default."
+    )
+    selector: Literal["pairs", "greedy", "all"] = option("pairs", LOSS, "Which sets are scored.")
+    loss: Literal["subset", "bcubed"] = option("subset", LOSS, "The loss on one collection.")
+
+    @property
+    def chosen_linkage(self) -> str:
+        return self.linkage or ("closure" if self.loss == "bcubed" else "complete")
+
+    def without_effect(self) -> dict[str, str]:
+        if self.losses:
+            names = ("pattern", "id", "unlabelled", "linkage", "selector", "loss", "samples")
+            return dict.fromkeys(names, "--losses are taken as they are")
+        reasons = super().without_effect()
+        if self.chosen_linkage == "closure":
+            reasons["samples"] = "a partition's losses are always exact"
+        if self.loss == "bcubed":
+            reasons["selector"] = "--loss bcubed selects no sets"
+        return reasons
+
+    @model_validator(mode="after")
+    def _losses_stand_alone(self) -> Self:
+        if self.losses:
+            sources = self.given("features", "pairs", "predicted", "scorer")
+            if sources:
+                raise InputError(
+                    f"--losses and {sources[0]} are two sources of candidates. Give one."
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _loss_suits_candidates(self) -> Self:
+        if self.loss == "bcubed":
+            if self.scorer is not None:
+                raise InputError(
+                    "--loss bcubed needs a partition, and --scorer gives none. Write the groups "
+                    "into a column for --predicted, or leave --loss out."
+                )
+            if self.chosen_linkage != "closure":
+                raise InputError(
+                    f"--loss bcubed needs a partition, and --linkage {self.linkage} gives none. "
+                    "Use --linkage closure, or leave it out."
+                )
+        return self
+
+
+class SizeOptions(Options):
+    """What the individual engine and its planning share."""
+
+    alpha: Number = option(
+        0.5, LOSS, "Weight of misses; false links get the rest.", metavar="X", ge=0, le=1
+    )
+    max_size: Whole | None = option(
+        None, SIZES, "No pattern has more members.", metavar="B", ge=1, le=10**9
+    )
+    tail_c: Number | None = option(None, SIZES, "C in Pr(size > b) ≤ C·λ^b.", metavar="C", gt=0)
+    tail_rate: Number | None = option(None, SIZES, "λ of that tail.", metavar="X", gt=0, lt=1)
+    tail_from: Whole | None = option(
+        None, SIZES, "Size from which the tail holds; 1 by default.", metavar="B", ge=0, le=10**9
+    )
+
+    @model_validator(mode="after")
+    def _one_size_model(self) -> Self:
+        tail = self.given("tail_c", "tail_rate", "tail_from")
+        if tail and self.max_size is not None:
+            raise InputError(f"--max-size and {tail[0]} both describe pattern sizes. Give one.")
+        if tail and (self.tail_c is None or self.tail_rate is None):
+            raise InputError("A geometric tail needs both --tail-c and --tail-rate. Give both.")
+        return self
+
+
+class IndividualOptions(SizeOptions, PatternOptions):
+    alternatives: ClassVar = (SOURCES, SIZE_MODELS)
+
+    per_record: bool = option(
+        False, CANDIDATES, "Each --predicted value comes from its own record alone."
+    )
+    linkage: Literal["complete", "average", "single"] | None = option(
+        None, CANDIDATES, "How pair scores make a set's score; complete by default."
+    )
+    selector: Literal["greedy", "pairs"] = option("greedy", LOSS, "Which sets are scored.")
+
+    @property
+    def chosen_linkage(self) -> str:
+        return self.linkage or "complete"
+
+    def without_effect(self) -> dict[str, str]:
+        if self.predicted is None:
+            return super().without_effect() | {"per_record": "it describes --predicted columns"}
+        return super().without_effect()
+
+
+class IndividualPlanOptions(SizeOptions, PlanOptions):
+    @model_validator(mode="after")
+    def _sizes_are_declared(self) -> Self:
+        if not self.given("max_size", "tail_c", "tail_rate", "tail_from"):
+            raise InputError(
+                "A plan has no data to take pattern sizes from. Give --max-size, or --tail-c and "
+                "--tail-rate."
+            )
+        return self

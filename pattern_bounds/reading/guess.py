@@ -1,0 +1,11 @@
+"""What the reader tells the user that it decided."""
+
+from pattern_bounds.record import Record
+
+
+class Guess(Record):
+    """Something the reader decided about a file, and the option that overrides it, if any."""
+
+    file: str
+    text: str
+    option: str | None

@@ -1,1 +1,0 @@
-"""Pictures of a report. They need matplotlib, the extra `plot`."""

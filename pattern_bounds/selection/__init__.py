@@ -1,0 +1,1 @@
+"""What the three engines share: the best of K, the published rows, the gate and the report."""

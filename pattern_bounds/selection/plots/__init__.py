@@ -1,0 +1,1 @@
+"""The plot of an engine's report."""

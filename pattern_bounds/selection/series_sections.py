@@ -1,0 +1,56 @@
+"""The parts of a report that only the mixing engine gives."""
+
+from typing import Literal
+
+from pattern_bounds.record import Record
+
+
+class Layout(Record):
+    """The certified bound's blocks. With a `spacing`, block means are clipped at `ceiling`."""
+
+    blocks: int
+    length: int
+    gap: int
+    coupling: float
+    spacing: int | None
+    allowance: float
+    ceiling: float
+
+
+class Sensitivity(Record):
+    """The selected candidate's bound if dependence lasted `factor` times as long."""
+
+    factor: float
+    bound: float
+
+
+class Approximate(Record):
+    """A block bootstrap's bound over all candidates at once."""
+
+    bound: float
+    method: str
+    block_length: int
+    draws: int
+    guaranteed: Literal[False]
+
+
+class Lag(Record):
+    """The dependence seen at one lag, the part of it that noise explains, and the assumed β."""
+
+    lag: int
+    observed: float
+    noise: float
+    assumed: float
+
+
+class Window(Record):
+    """The selected candidate's mean loss from `step` up to the next window; null if no row is."""
+
+    step: int
+    time: str | None
+    mean_loss: float | None
+
+
+class Diagnostics(Record):
+    dependence: tuple[Lag, ...]
+    loss_over_time: tuple[Window, ...]

@@ -1,0 +1,1 @@
+"""Forecasts and losses over time: mixing and compare."""

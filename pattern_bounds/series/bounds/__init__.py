@@ -1,0 +1,1 @@
+"""The certified and the published bounds for series."""

@@ -1,0 +1,1 @@
+"""A table to time steps, targets and predictions."""

@@ -1,0 +1,1 @@
+"""Kernel models and their training."""

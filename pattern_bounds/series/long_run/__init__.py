@@ -1,0 +1,1 @@
+"""The steps of the mixing engine, which bounds a long-run mean."""

@@ -1,0 +1,57 @@
+"""The empirical risk of the best constant prediction."""
+
+import numpy as np
+
+from pattern_bounds.arrays import Floats
+from pattern_bounds.series.options import LossName
+
+
+def best_constant_risk(truth: Floats, weights: Floats, loss: LossName, cap: float) -> float:
+    """The least Σ weight·min(loss(truth, c), cap) over constants c. The weights sum to 1."""
+    values, position = np.unique(truth, return_inverse=True)
+    mass = np.bincount(position, weights).astype(np.float64)
+    if loss == "zero-one":
+        return float(np.delete(mass, mass.argmax()).sum())
+    power = 2 if loss == "squared" else 1
+    points = _in_units_of_reach(values, cap ** (1 / power))
+    best = _best_mean(points, mass) if loss == "squared" else _best_median(points, mass)
+    return cap * float(mass @ np.minimum(np.abs(points - best), 1) ** power)
+
+
+def _in_units_of_reach(values: Floats, reach: float) -> Floats:
+    """Rescale so that the cap is met at distance 1.
+
+    No constant is within 1 of two points more than 2 apart, so wider spaces can be shortened. That
+    changes no loss, and keeps an outlier from swamping the running sums.
+    """
+    with np.errstate(over="ignore"):
+        spaces = np.minimum(np.diff(values) / reach, 3)
+    return np.concatenate([[0.0], np.cumsum(spaces)])
+
+
+def _running(values: Floats) -> Floats:
+    return np.concatenate([[0.0], np.cumsum(values)])
+
+
+def _best_median(points: Floats, mass: Floats) -> float:
+    """The risk is piecewise linear and turns upward only at a point, so one of them is best."""
+    count, total = _running(mass), _running(mass * points)
+    low, high = np.searchsorted(points, points - 1), np.searchsorted(points, points + 1)
+    own = np.arange(len(points))
+    below = points * (count[own] - count[low]) - (total[own] - total[low])
+    above = (total[high] - total[own]) - points * (count[high] - count[own])
+    capped = count[low] + (count[-1] - count[high])
+    return float(points[np.argmin(below + above + capped)])
+
+
+def _best_mean(points: Floats, mass: Floats) -> float:
+    """The best constant is the mean of the points it leaves uncapped, which are consecutive."""
+    count, total, squares = (_running(mass * points**power) for power in range(3))
+    changes = np.sort(np.concatenate([points - 1, points + 1]))
+    centres = (changes[:-1] + changes[1:]) / 2
+    low, high = np.searchsorted(points, centres - 1), np.searchsorted(points, centres + 1)
+    low, high = low[low < high], high[low < high]
+    sums = total[high] - total[low]
+    means = sums / (count[high] - count[low])
+    capped = count[low] + (count[-1] - count[high])
+    return float(means[np.argmin(squares[high] - squares[low] - sums * means + capped)])

@@ -1,0 +1,107 @@
+"""The β that a run of the mixing engine rests on, and the rows and δ that it leaves."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from pattern_bounds.arrays import Floats
+from pattern_bounds.options.reading import ReadingOptions
+from pattern_bounds.reading.guess import Guess
+from pattern_bounds.reading.load import read_matrix
+from pattern_bounds.series.dependence.estimate import Estimate, estimate_beta
+from pattern_bounds.series.dependence.layout import BlockLayout, choose_layout, one_block
+from pattern_bounds.series.dependence.models import (
+    Algebraic,
+    Beta,
+    Exponential,
+    GaussianAR1,
+    Independent,
+    Lagged,
+    Markov,
+    Stretched,
+    first_lag_below,
+)
+from pattern_bounds.series.options import BetaOptions
+
+GAP_SHARE_OF_DELTA = 0.01
+
+
+@dataclass(frozen=True)
+class Certifiable:
+    """`gap` steps are skipped after a fit split, and bounds on the rest are taken at `delta`."""
+
+    gap: int
+    delta: float
+
+
+@dataclass(frozen=True)
+class Dependence:
+    """`beta` includes any lags. It is None when the series is too short to show its decay."""
+
+    beta: Beta | None
+    estimate: Estimate | None = None
+
+    @property
+    def declared(self) -> Beta | None:
+        return self.beta if self.estimate is None else None
+
+    def stretched(self, factor: float) -> Self:
+        """How far the candidates look back is known, so the lags are not stretched."""
+        if self.beta is None or factor == 1:
+            return self
+        if isinstance(self.beta, Lagged):
+            return replace(self, beta=Lagged(Stretched(self.beta.beta, factor), self.beta.reach))
+        return replace(self, beta=Stretched(self.beta, factor))
+
+    def layout(self, steps: int, delta: float, candidates: int) -> BlockLayout:
+        if self.beta is None:
+            return one_block(steps, delta, candidates)
+        return choose_layout(steps, delta, candidates, self.beta, self.estimate is not None)
+
+    def after_fit(self, steps: int, delta: float) -> Certifiable | None:
+        """The gap h with β(h + 1) ≤ δ/100, or None if it would take all the `steps` left."""
+        price = GAP_SHARE_OF_DELTA * delta
+        if self.beta is None:
+            return Certifiable(steps // 2, delta - price)
+        lag = first_lag_below(self.beta, price, steps)
+        return None if lag is None else Certifiable(lag - 1, delta - self.beta(lag))
+
+
+def declared_beta(options: BetaOptions, reading: ReadingOptions) -> tuple[Beta | None, list[Guess]]:
+    """The user's model of β with the lags applied, and what was guessed in reading it."""
+    if options.markov is not None:
+        matrix, guesses = read_matrix(options.markov, reading)
+        return _lagged(Markov(matrix), options.lags), list(guesses)
+    return _lagged(_formula(options), options.lags), []
+
+
+def estimated_dependence(losses: Floats, lags: int | None) -> Dependence:
+    estimate = estimate_beta(losses)
+    return Dependence(_lagged(estimate.beta, lags), estimate)
+
+
+def algebraic_envelope(beta: Beta | None) -> Algebraic | None:
+    """β₀/kʳ above `beta`, if that is algebraic. With d lags, β₀ becomes max(β₀, 1)·(d + 1)ʳ."""
+    if isinstance(beta, Lagged) and isinstance(beta.beta, Algebraic):
+        beta0, r = beta.beta.beta0, beta.beta.r
+        try:
+            return Algebraic(max(beta0, 1) * (beta.reach + 1.0) ** r, r)
+        except OverflowError:
+            return Algebraic(float("inf"), r)
+    return beta if isinstance(beta, Algebraic) else None
+
+
+def _formula(options: BetaOptions) -> Beta | None:
+    if options.independent:
+        return Independent()
+    if options.ar1 is not None:
+        return GaussianAR1(options.ar1)
+    if options.beta0 is None:
+        return None
+    if options.beta1 is not None:
+        return Exponential(options.beta0, options.beta1, options.r or 1.0)
+    assert options.r is not None
+    return Algebraic(options.beta0, options.r)
+
+
+def _lagged(beta: Beta | None, lags: int | None) -> Beta | None:
+    return Lagged(beta, lags) if beta is not None and lags else beta

@@ -1,0 +1,47 @@
+"""The interface and the answers of release 0.1.0. Never edit the files in saved/released/."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import pattern_bounds
+from pattern_bounds.commands.registry import COMMANDS, load
+from pattern_bounds.options.declare import flag
+
+RELEASED = Path(__file__).parent / "saved" / "released"
+INTERFACE = json.loads((RELEASED / "interface.json").read_text())
+
+
+def differences(saved, fresh, place=""):
+    """Where `fresh` departs from `saved`. Fields may be added, and the last bits may differ."""
+    if isinstance(saved, dict):
+        for key, value in saved.items():
+            yield from differences(value, fresh.get(key, "absent"), f"{place}.{key}")
+    elif isinstance(saved, list) and len(saved) == len(fresh):
+        for index, pair in enumerate(zip(saved, fresh, strict=True)):
+            yield from differences(*pair, f"{place}[{index}]")
+    elif fresh != (pytest.approx(saved, rel=1e-6) if isinstance(saved, float) else saved):
+        yield f"{place}: {saved!r} became {fresh!r}"
+
+
+@pytest.mark.parametrize("name", ["shapes", "crimes", "weather"])
+def test_a_shipped_config_gives_the_released_report(pbound, name):
+    saved = json.loads((RELEASED / f"{name}.json").read_text())
+    fresh = pbound(saved["engine"], "--config", RELEASED / f"{name}.yaml", "--json").report
+    assert not list(differences(saved, fresh))
+
+
+@pytest.mark.parametrize(("command", "keys"), INTERFACE["commands"].items())
+def test_every_flag_and_config_key_remains(pbound, command, keys):
+    assert set(keys) <= set(load(COMMANDS[command].options).names())
+    # Typer refuses an unknown flag before it looks at --help.
+    given = [word for key in keys for word in (flag(key), "1")]
+    assert pbound(*command.split(), *given, "--help").status == 0
+    assert pbound(*command.split(), "--no-such-flag", "--help").status == 2
+
+
+@pytest.mark.parametrize("name", INTERFACE["python"])
+def test_every_public_name_remains(name):
+    assert name in pattern_bounds.__all__
+    assert callable(getattr(pattern_bounds, name))
