@@ -18,7 +18,11 @@ from pattern_bounds.options.declare import flag
 ROOT = Path(__file__).parent.parent
 PAGES = {
     path: path.read_text(encoding="utf-8")
-    for path in (ROOT / "README.md", *sorted(ROOT.glob("*/*.md")))
+    for path in (
+        ROOT / "README.md",
+        *sorted(ROOT.glob("*/*.md")),
+        *sorted(ROOT.glob("docs/theory/*.md")),
+    )
     if not path.parent.name.startswith(".")
 }
 EVERYTHING = "\n".join(PAGES.values())

@@ -1,7 +1,7 @@
 """Pr[Σ cᵢEᵢ > 0] for independent standard exponentials, by inverting their Laplace transform.
 
 The probability is the integral of F(s) = ∏(1 − s·cᵢ)⁻¹ / s along any line Re s = s₀ between 0 and
-the first pole, over 2πi. docs/upper-limit.md explains the contour and the error control.
+the first pole, over 2πi. docs/theory/limits.md explains the contour and the error control.
 """
 
 import math

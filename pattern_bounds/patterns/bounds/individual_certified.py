@@ -1,4 +1,4 @@
-"""The certified bound for independent patterns. docs/proofs-patterns.md proves it."""
+"""The certified bound for independent patterns. docs/theory/patterns.md proves it."""
 
 import math
 from dataclasses import dataclass

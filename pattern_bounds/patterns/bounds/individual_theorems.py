@@ -1,7 +1,7 @@
 """The published bounds for independent patterns (Huggins and Rudin, section 5).
 
 Theorem 5.2 is false for rich classes. A row counts as proven only where it is at least the
-bound that McDiarmid's inequality gives for K fixed candidates; see docs/corrections.md.
+bound that McDiarmid's inequality gives for K fixed candidates; see docs/theory/corrections.md.
 """
 
 import math

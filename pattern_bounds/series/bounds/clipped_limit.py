@@ -25,7 +25,7 @@ def clipped_limit(
     ceiling_at: Callable[[float], float],
     allowance: float,
 ) -> ClippedLimit:
-    """Theorem 4 of docs/proofs-series.md. With a ceiling of 1 and no allowance, it is U.
+    """Theorem 4 of docs/theory/series.md. With a ceiling of 1 and no allowance, it is U.
 
     `totals` are the block means times their weights. A bound on the risk lowers the ceiling, and a
     lower ceiling lowers the bound. Every round holds on the same event, so none spends δ again.

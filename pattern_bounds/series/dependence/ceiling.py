@@ -1,4 +1,4 @@
-"""How far the mean of a long block can stray above the risk (docs/proofs-series.md, Lemma 2).
+"""How far the mean of a long block can stray above the risk (docs/theory/series.md, Lemma 2).
 
 A block that holds `points` rows at a distance of `spacing` from each other has
 E(block mean − τ)₊ ≤ E(Binomial(points, risk)/points − τ)₊ + β(spacing)/2.

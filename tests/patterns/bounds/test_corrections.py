@@ -1,4 +1,4 @@
-"""The counterexamples of docs/corrections.md, computed."""
+"""The counterexamples of docs/theory/corrections.md, computed."""
 
 from fractions import Fraction
 
