@@ -1,7 +1,7 @@
 """Numbers and users' text, made safe to show."""
 
 import unicodedata
-from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 
 SIGNIFICANT_DIGITS = 4
 # Control and format characters, surrogates, and line and paragraph separators.
@@ -17,6 +17,10 @@ def literal(text: str) -> str:
 
 def rounded_up(bound: float) -> str:
     return _digits(bound, ROUND_CEILING)
+
+
+def rounded_down(bound: float) -> str:
+    return _digits(bound, ROUND_FLOOR)
 
 
 def rounded(value: float) -> str:

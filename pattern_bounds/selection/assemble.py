@@ -54,6 +54,7 @@ def candidate_rows(
     risks: Floats,
     bound_of: Callable[[int], float],
     thresholds: Sequence[float] | None = None,
+    labels: Sequence[str] | None = None,
 ) -> tuple[Candidate, ...]:
     """Rows in the declared order. A bound is never shown below its empirical risk."""
     best, risks = best_first(risks), _with_ties_levelled(risks)
@@ -64,6 +65,7 @@ def candidate_rows(
             empirical_risk=float(risks[k]),
             bound=bounds.get(k),
             **({} if thresholds is None else {"threshold": float(thresholds[k])}),
+            **({} if labels is None else {"label": labels[k]}),
         )
         for k, name in enumerate(names)
     )
@@ -84,6 +86,7 @@ def selected_row(
         bound=chosen.bound,
         standing=weakest(assumptions),
         informative=bool(chosen.bound < to_beat),
+        **chosen.model_dump(include={"label"}, exclude_unset=True),
         **engine_fields,
     )
 

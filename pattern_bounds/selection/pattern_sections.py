@@ -16,12 +16,16 @@ class Parts(Record):
 
 
 class Observed(Record):
-    """Pair precision and recall on the certified data. Null where no pair defines them."""
+    """Pair precision and recall on the certified data. Null where no pair defines them.
+
+    With `dropped_records`, the precision is too high: links to those records go uncounted.
+    """
 
     pair_precision: float | None
     pair_recall: float | None
     exact: bool
     certified: Literal[False]
+    dropped_records: int | None = None
 
 
 class Sampling(Record):

@@ -28,6 +28,7 @@ class Selected(Record):
     bound: float
     standing: Status
     informative: bool
+    label: str | None = None
     parts: Parts | None = None
     observed: Observed | None = None
     capped_share: float | None = None
@@ -38,6 +39,7 @@ class Candidate(Record):
     empirical_risk: float
     bound: float | None
     threshold: float | None = None
+    label: str | None = None
 
 
 class Published(Record):
@@ -81,6 +83,7 @@ class Report(Result):
     columns: tuple[Column, ...] | None = None
     pairs: PairCounts | None = None
 
+    naive_risk: float | None = None
     layout: Layout | None = None
     sensitivity: tuple[Sensitivity, ...] | None = None
     approximate: Approximate | None = None
