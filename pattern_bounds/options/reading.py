@@ -1,7 +1,7 @@
 """Options that override what the reader would guess."""
 
 import zoneinfo
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import ValidationError, field_validator, model_validator
 
@@ -17,7 +17,7 @@ NAMED_DELIMITERS = {
     "pipe": "|",
     "space": " ",
 }
-SIDE_FILES = ("pairs", "markov")
+SIDE_FILES = ("pairs", "true_pairs", "history", "train", "markov")
 
 
 class FileOptions(Options):
@@ -75,10 +75,13 @@ class FileOptions(Options):
 class ReadingOptions(FileOptions):
     """The options above describe DATA; `side_reading` holds the same ones for a second file."""
 
+    # For a command that reads a second file which no option names.
+    has_side_file: ClassVar[bool] = False
+
     side_reading: str | None = option(
         None,
         GROUP,
-        "These options for the --pairs or --markov file, as in 'delimiter=tab decimal=,'.",
+        "These options for a second file such as --pairs, as in 'delimiter=tab decimal=,'.",
         metavar="TEXT",
     )
 
@@ -105,10 +108,11 @@ class ReadingOptions(FileOptions):
     def _side_reading_has_a_file(self) -> Self:
         if self.side_reading is not None:
             self.for_side_file()
-            if not any(getattr(self, name, None) is not None for name in SIDE_FILES):
+            named = any(getattr(self, name, None) is not None for name in SIDE_FILES)
+            if not (named or self.has_side_file):
                 raise InputError(
-                    "--side-reading describes the --pairs or --markov file, and this run has "
-                    "neither. Leave it out."
+                    "--side-reading describes a second file, such as --pairs or --markov, and "
+                    "this run has none. Leave it out."
                 )
         return self
 

@@ -6,9 +6,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from pattern_bounds.reading.cells import Cells
 from pattern_bounds.reading.context import Context, shown
 from pattern_bounds.reading.date_fields import is_date
+from pattern_bounds.reading.grid import Grid
 from pattern_bounds.reading.numbers import is_number
 
 _UNNAMED = re.compile(r"|Unnamed: 0(\.\d+)*")
@@ -20,7 +20,7 @@ def loose(name: str) -> str:
     return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def name_columns(cells: Cells, context: Context) -> tuple[dict[str, int], dict[str, list[str]]]:
+def name_columns(cells: Grid, context: Context) -> tuple[dict[str, int], dict[str, list[str]]]:
     """Each column's position by its name, and the new names of columns that shared one."""
     names = [name.strip(_INVISIBLE) for name in cells.names]
     positions = defaultdict(list)
@@ -53,7 +53,7 @@ def default_name(index: int) -> str:
     return f"column{index + 1}"
 
 
-def _index_name(cells: Cells, index: int, names: list[str], context: Context) -> str | None:
+def _index_name(cells: Grid, index: int, names: list[str], context: Context) -> str | None:
     """A name for an unnamed first column; None if it only labels the rows."""
     if context.options.index_column == "keep":
         return default_name(index)

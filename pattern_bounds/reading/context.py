@@ -1,7 +1,6 @@
 """What every step of reading one file shares: its name, its options and the guesses so far."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from pattern_bounds.errors import InputError
 from pattern_bounds.options.declare import flag
@@ -9,13 +8,11 @@ from pattern_bounds.options.reading import FileOptions
 from pattern_bounds.reading import limits
 from pattern_bounds.reading.guess import Guess
 
-Role = Literal["data", "pairs", "markov", "config"]
-
 
 @dataclass
 class Context:
     name: str
-    role: Role = "data"
+    role: str = "data"  # or "config", or what a second file is for, such as "pairs"
     options: FileOptions = field(default_factory=FileOptions)
     guesses: list[Guess] = field(default_factory=list)
 

@@ -9,11 +9,11 @@ import pandas as pd
 
 from pattern_bounds.arrays import Floats, Texts
 from pattern_bounds.reading import limits
-from pattern_bounds.reading.cells import Cells
 from pattern_bounds.reading.context import Context
+from pattern_bounds.reading.grid import Grid
 
 
-class FrameCells(Cells):
+class FrameCells(Grid):
     def __init__(self, frame: pd.DataFrame, context: Context) -> None:
         context.check_shape(*frame.shape)
         columns = [(_name(name), column) for name, column in frame.items()]

@@ -8,9 +8,9 @@ import numpy as np
 
 from pattern_bounds.arrays import Texts
 from pattern_bounds.reading import limits
-from pattern_bounds.reading.cells import Cells
 from pattern_bounds.reading.column_names import loose
 from pattern_bounds.reading.context import Context, shown
+from pattern_bounds.reading.grid import Grid
 from pattern_bounds.reading.json_values import TOO_DEEP, JsonText, RecordError
 from pattern_bounds.reading.numbers import is_number
 
@@ -18,7 +18,7 @@ _LITERALS = {None: "", True: "true", False: "false"}
 _ONLY_TEXT = {str}
 
 
-class JsonCells(Cells):
+class JsonCells(Grid):
     def __init__(self, data: bytes, context: Context, nested: bool) -> None:
         self._json = JsonText(data.decode(), context)
         self._positions: list[int] = []

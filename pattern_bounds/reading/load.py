@@ -13,11 +13,11 @@ from pattern_bounds.arrays import Floats
 from pattern_bounds.errors import InputError
 from pattern_bounds.options.common import STANDARD_INPUT
 from pattern_bounds.options.reading import ReadingOptions
-from pattern_bounds.reading.cells import Cells
-from pattern_bounds.reading.context import Context, Role, counted
+from pattern_bounds.reading.context import Context, counted
 from pattern_bounds.reading.decoding import to_utf8
 from pattern_bounds.reading.delimited.cells import CsvCells
 from pattern_bounds.reading.frames import FrameCells, read_parquet
+from pattern_bounds.reading.grid import Grid
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.json_cells import JsonCells
 from pattern_bounds.reading.limits import MAX_BYTES
@@ -35,14 +35,15 @@ def read_table(
     source: Source,
     options: ReadingOptions,
     *,
+    role: str = "data",
     side: bool = False,
     nested: bool = False,
 ) -> Table:
-    """Read DATA, or with `side` the pairs file.
+    """Read DATA, or a second file whose `role`, such as "history", names it in notes.
 
     With `nested`, JSON may hold one collection a line.
     """
-    context = _context(source, "pairs" if side else "data", options)
+    context = _context(source, "pairs" if side else role, options)
     return _read(source, context, header=True, nested=nested)
 
 
@@ -77,7 +78,7 @@ def _names_rows(table: Table) -> bool:
     return np.array_equal(numbers, states) or np.array_equal(numbers, states + 1)
 
 
-def _context(source: Source, role: Role, options: ReadingOptions) -> Context:
+def _context(source: Source, role: str, options: ReadingOptions) -> Context:
     if isinstance(source, pd.DataFrame):
         name = "the DataFrame" if role == "data" else f"the {role} DataFrame"
     elif isinstance(source, str | os.PathLike):
@@ -88,7 +89,7 @@ def _context(source: Source, role: Role, options: ReadingOptions) -> Context:
 
 
 def _read(source: Source, context: Context, header: bool, nested: bool) -> Table:
-    cells: Cells
+    cells: Grid
     if isinstance(source, pd.DataFrame):
         context.refuse_options("a DataFrame", "format", "encoding", *_CSV_OPTIONS)
         cells = frame = FrameCells(source, context)
@@ -104,7 +105,7 @@ def _read(source: Source, context: Context, header: bool, nested: bool) -> Table
     return Table(cells, sha256, context)
 
 
-def _parse(data: bytes, context: Context, header: bool, nested: bool) -> Cells:
+def _parse(data: bytes, context: Context, header: bool, nested: bool) -> Grid:
     given = context.options.format
     if given == "parquet" or (given is None and data.startswith(PARQUET + b"\x15")):
         context.refuse_options("Parquet", "encoding", *_CSV_OPTIONS)

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from pattern_bounds.arrays import Texts
-from pattern_bounds.reading.cells import Cells
 from pattern_bounds.reading.context import CellError, Context, shown
+from pattern_bounds.reading.grid import Grid
 from pattern_bounds.reading.numbers import Numbers, readings
 
 
 class NumberColumns:
     def __init__(
-        self, cells: Cells, indices: Iterable[int], text: Callable[[int], Texts], context: Context
+        self, cells: Grid, indices: Iterable[int], text: Callable[[int], Texts], context: Context
     ) -> None:
         self._cells, self._indices, self._text, self._context = cells, list(indices), text, context
         self._readings: dict[int, list[Numbers]] = {}

@@ -16,13 +16,14 @@ from pattern_bounds.reading.context import shown
 MISSING = frozenset(
     {"", "NA", "N/A", "na", "n/a", "NaN", "nan", "NAN", "NaT", "null", "NULL", "#N/A", "<NA>"}
 )
+CURRENCY_SIGNS = "$€£¥₹"
 OTHER_MARK = {".": ",", ",": "."}
 _SPACERS = " '\u2019\u00a0\u2009\u202f"
 _INFINITY = re.compile(r"[+-]?inf(inity)?", re.IGNORECASE | re.ASCII)
 # A spreadsheet's formats: -$5, $-5, 5 €, 5%, and the accountant's (5) and 5-.
 _FORMATTED = re.compile(
-    r"(?P<open>\()?(?P<minus>-)?(?P<before>[$€£¥₹])?\s?(?P<late>-)?"
-    r"(?P<digits>[\d.,．\s']++)(?P<trailing>-)?(?P<after>[%$€£¥₹])?(?(open)\))"
+    rf"(?P<open>\()?(?P<minus>-)?(?P<before>[{CURRENCY_SIGNS}])?\s?(?P<late>-)?"
+    rf"(?P<digits>[\d.,．\s']++)(?P<trailing>-)?(?P<after>[%{CURRENCY_SIGNS}])?(?(open)\))"
 )
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．", "0123456789.")
 _PLAIN_CHARACTERS = str.maketrans("", "", "0123456789.eE+-")
@@ -129,7 +130,7 @@ def _read_cell(cell: str, mark: str, point_is_decimal: bool) -> _Cell:
     sign, unit = 1, ""
     if not (match := GRAMMAR[mark].fullmatch(cell)):
         if _INFINITY.fullmatch(cell):
-            return _Cell(np.inf)
+            return _Cell(-np.inf if cell[0] == "-" else np.inf)
         if not (formatted := _FORMATTED.fullmatch(cell)):
             return _UNREAD
         minus = [part for part in formatted.group("open", "minus", "late", "trailing") if part]
@@ -153,7 +154,7 @@ def truth_values(cells: Texts) -> Floats | None:
 
 
 def why_not_a_number(cell: str, decimal_flag: str) -> str:
-    if is_number(cell) and set(cell) & set("%$€£¥₹"):
+    if is_number(cell) and set(cell) & {"%", *CURRENCY_SIGNS}:
         return f"{shown(cell)} is not written like the rest of its column. Use one unit and mark."
     if is_number(cell):
         return (

@@ -3,25 +3,27 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
-from pattern_bounds.arrays import Bools, Floats, Texts
+from pattern_bounds.arrays import Bools, Floats, Ints, Texts
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.cells import Cells
 from pattern_bounds.reading.column_names import loose, name_columns
 from pattern_bounds.reading.context import CellError, Context, shown
 from pattern_bounds.reading.date_fields import is_date
 from pattern_bounds.reading.dates import Dates, read_dates, to_seconds
+from pattern_bounds.reading.grid import Grid
 from pattern_bounds.reading.guess import Guess
+from pattern_bounds.reading.joined_times import join_times
 from pattern_bounds.reading.number_columns import NumberColumns
 from pattern_bounds.reading.numbers import MISSING, truth_values, why_not_a_number
 
-Kind = Literal["number", "date", "text", "empty"]
+Content = Literal["number", "date", "text", "empty"]
 _MONTH_DOT_YEAR = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")
 _MOSTLY = 0.9
 
@@ -34,10 +36,19 @@ class Times:
     is_date: bool
 
 
+@dataclass(frozen=True)
+class Codes:
+    """A column's labels, numbered from 0 in the order in which they first appear."""
+
+    of_row: Ints
+    first_rows: Ints  # `Table.text(column, first_rows)` spells the labels
+    empty: int | None  # the code of the empty cell, if there is one
+
+
 class Table:
     """`guesses` grows as columns are interpreted, so read it last."""
 
-    def __init__(self, cells: Cells, sha256: str, context: Context) -> None:
+    def __init__(self, cells: Grid, sha256: str, context: Context) -> None:
         self._cells, self.context = cells, context
         self._index, self._repeated = name_columns(cells, context)
         self._trimmed_columns: dict[int, Texts] = {}
@@ -79,6 +90,20 @@ class Table:
             fix += f"; if those are not the column names, give {layout}"
         raise InputError(f"{self.name} has no column {shown(name)}. {hint} {fix}.")
 
+    def join_times(self, columns: Sequence[str]) -> str:
+        """Make one time of several columns, such as a date and a time of day.
+
+        The name returned serves wherever a column's does, but is not among `columns`.
+        """
+        name = ",".join(columns)
+        if name not in self._index:
+            parts = [self._trimmed(self._index[column]) for column in columns]
+            self._index[name] = index = -len(self._index)
+            self._trimmed_columns[index] = cells = join_times(parts)
+            with self._placed(name):
+                self._date_columns[name] = read_dates(cells, self.context)
+        return name
+
     def note(self, text: str, flag: str) -> None:
         """Record a guess about the meaning of columns, and the flag that overrides it."""
         self.guesses.append(Guess(file=self.context.role, text=text, option=flag))
@@ -87,8 +112,18 @@ class Table:
         place = f"{self.name}, {self._cells.where(int(row))}"
         return place if column is None else f"{place}, column {shown(column)}"
 
-    def text(self, column: str) -> Texts:
+    def codes(self, column: str) -> Codes:
+        codes, labels = pd.factorize(self.text(column))
+        empty = np.flatnonzero(labels == "")
+        first_rows = np.unique(codes, return_index=True)[1]
+        return Codes(codes, first_rows, int(empty[0]) if empty.size else None)
+
+    def text(self, column: str, rows: Ints | None = None) -> Texts:
         """Labels as written, but for stray spaces; "" where a cell is empty."""
+        if rows is not None:
+            return self.text(column)[rows]
+        if self._index[column] < 0:
+            return self._trimmed(self._index[column]).copy()
         labels = self._cells.text(self._index[column])
         if self.context.options.spaces != "keep":
             raw, labels = labels, self._trimmed(self._index[column])
@@ -99,7 +134,7 @@ class Table:
         # An accent may be stored with its letter or after it; the label is the same.
         return np.array([unicodedata.normalize("NFC", label) for label in labels], dtype=object)
 
-    def kind(self, column: str) -> Kind:
+    def kind(self, column: str) -> Content:
         if self._dates(column) is not None:
             return "date"
         numbers = self._numbers.readings(self._index[column])[0]
@@ -114,8 +149,8 @@ class Table:
             )
         return "text"
 
-    def numbers(self, column: str, missing: bool = False) -> Floats:
-        """Finite floats. With `missing`, an empty or NA cell is NaN instead of an error."""
+    def numbers(self, column: str, missing: bool = False, infinite: bool = False) -> Floats:
+        """Floats. An empty or NA cell is NaN with `missing`, and else an error; so is infinity."""
         index = self._index[column]
         with self._placed(column):
             numbers = self._numbers.settled(index)
@@ -125,7 +160,8 @@ class Table:
                 if (truths := truth_values(cells)) is None:
                     raise CellError(row, why_not_a_number(cells[row], self.context.flag("decimal")))
                 values = truths
-            self._refuse(column, np.isinf(values) if missing else ~np.isfinite(values), "number")
+            bad = (np.isnan(values) & (not missing)) | (np.isinf(values) & (not infinite))
+            self._refuse(column, bad, "number")
         return values + 0.0  # a copy, in which -0 is 0 by every route
 
     def times(self, column: str, missing: bool = False) -> Times:

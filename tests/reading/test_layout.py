@@ -163,7 +163,7 @@ def test_bad_side_options_are_refused(text):
 
 
 def test_an_option_without_effect_is_refused(tmp_path):
-    with pytest.raises(ValueError, match="this run has neither"):
+    with pytest.raises(ValueError, match="this run has none"):
         ReadingOptions(side_reading="decimal=,")
     with pytest.raises(InputError, match="--delimiter has no effect on JSON"):
         read(tmp_path, '{"a": 1}\n', delimiter=";")

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Floats, Texts
-from pattern_bounds.reading.cells import Cells
 from pattern_bounds.reading.context import Context
 from pattern_bounds.reading.delimited.body import blank_records, data_records, rectangle
 from pattern_bounds.reading.delimited.dialect import (
@@ -20,13 +19,14 @@ from pattern_bounds.reading.delimited.dialect import (
 )
 from pattern_bounds.reading.delimited.header import find_header
 from pattern_bounds.reading.delimited.records import Records
+from pattern_bounds.reading.grid import Grid
 from pattern_bounds.reading.numbers import MISSING, is_number, sole_mark
 
 _SAMPLE_ROWS = 20
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 
 
-class CsvCells(Cells):
+class CsvCells(Grid):
     def __init__(self, data: bytes, context: Context, header_required: bool) -> None:
         self._context = context
         self._records = records = _split(data, context)

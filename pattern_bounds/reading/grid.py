@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from pattern_bounds.arrays import Floats, Texts
 
 
-class Cells(ABC):
+class Grid(ABC):
     """A rectangle of cells under raw column names, which may be empty or repeated."""
 
     names: list[str]
