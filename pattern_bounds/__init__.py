@@ -1,6 +1,5 @@
 """Proven error bounds for the best of several models on data that is not independent."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pattern_bounds.errors import InputError
@@ -12,11 +11,16 @@ __version__ = "0.1.0"
 __all__ = ["InputError", "Report", "block", "individual", "mixing"]
 
 
-def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that `pbound --help` does not wait for it.
-    if name in __all__:
-        return getattr(import_module("pattern_bounds.api"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# Hidden from type checkers, which would otherwise take any misspelt name for a real one.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        # Loaded on first use, so that `pbound --help` does not wait for it.
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from pattern_bounds import api
+
+        return getattr(api, name)
 
 
 def __dir__() -> list[str]:

@@ -1,4 +1,4 @@
-"""pbound with no command: the list of commands, and the version."""
+"""The first word of the command line: a command, a group of them, or a call for help."""
 
 from typing import Annotated
 
@@ -13,10 +13,10 @@ WORDS = dict.fromkeys(name.split()[0] for name in COMMANDS)
 
 def run_command(word: str, arguments: list[str]) -> None:
     """Only the command that runs is imported, which keeps the start quick."""
-    from pattern_bounds.cli.command import add_command, new_app
+    from pattern_bounds.cli.command import add_command
 
     commands = [command for name, command in COMMANDS.items() if name.split()[0] == word]
-    app = new_app(GROUPS[word], commands[0].example) if word in GROUPS else new_app()
+    app = _new_app(GROUPS.get(word), commands[0].example)
     app.info.no_args_is_help = word in GROUPS
     for command in commands:
         add_command(app, command)
@@ -24,20 +24,27 @@ def run_command(word: str, arguments: list[str]) -> None:
 
 
 def overview_app() -> typer.Typer:
-    app = typer.Typer(
-        help="I chose the best of several models on data that is not independent. "
-        "What error can I promise?",
-        epilog="Example: pbound individual sample_data/crimes.csv",
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+    app = _new_app(
+        "My data is not independent. What can I promise about my model?",
+        "pbound individual sample_data/crimes.csv",
     )
     app.callback(invoke_without_command=True)(_top)
-    for name in WORDS:
-        summary = GROUPS.get(name) or COMMANDS[name].summary
-        passes_all = {"allow_extra_args": True, "ignore_unknown_options": True}
-        app.command(name, help=summary, context_settings=passes_all)(_forward)
+    passes_all = {"allow_extra_args": True, "ignore_unknown_options": True}
+    for word in WORDS:
+        summary = GROUPS.get(word) or COMMANDS[word].summary
+        app.command(word, short_help=summary, context_settings=passes_all)(_forward)
     return app
+
+
+def _new_app(summary: str | None, example: str) -> typer.Typer:
+    return typer.Typer(
+        help=summary,
+        epilog=f"Example: {example}",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "terminal_width": 100},
+    )
 
 
 def _top(

@@ -80,7 +80,7 @@ def _displaced(kind: type[Options], given: Mapping[str, Any], saved: Mapping[str
 
 
 def _is_on(kind: type[Options], key: str, value: Any) -> bool:
-    if kind.model_fields[key].annotation is not bool:
+    if not kind.is_switch(key):
         return True
     try:
         return TypeAdapter(bool).validate_python(value)

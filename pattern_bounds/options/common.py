@@ -24,12 +24,13 @@ def _absolute(path: Path) -> Path:
 
 
 def _frame_or_file(value: Any, as_file: ValidatorFunctionWrapHandler) -> Any:
-    return value if hasattr(value, "columns") else as_file(value)
+    return value if hasattr(value, "shape") else as_file(value)
 
 
 InputFile = Annotated[Path, AfterValidator(_absolute)]
-# From Python, a DataFrame may stand in for the file.
-InputTable = Annotated[InputFile, WrapValidator(_frame_or_file)]
+# From Python, a DataFrame or an array may stand in for the file.
+TAKES_A_FRAME = WrapValidator(_frame_or_file)
+InputTable = Annotated[InputFile, TAKES_A_FRAME]
 
 
 class ConfidenceOptions(Options):

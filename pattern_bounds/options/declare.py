@@ -88,7 +88,26 @@ class Options(BaseModel):
     @classmethod
     def names(cls) -> list[str]:
         """The config keys and keywords."""
-        return [field.alias or name for name, field in cls.model_fields.items()]
+        return [cls.key(name) for name in cls.model_fields]
+
+    @classmethod
+    def key(cls, name: str) -> str:
+        return cls.model_fields[name].alias or name
+
+    @classmethod
+    def is_switch(cls, name: str) -> bool:
+        return cls.model_fields[name].annotation is bool
+
+    @classmethod
+    def explained(cls, name: str) -> str:
+        """An option's description, with its choices and its default."""
+        field = cls.model_fields[name]
+        text, words = field.description or "", choices(field.annotation)
+        if words and all(word.replace("-", "").isalpha() for word in words):
+            text += f" One of: {', '.join(words)}."
+        if isinstance(field.default, str | int | float) and not cls.is_switch(name):
+            text += f" Default: {field.default}."
+        return text
 
     @classmethod
     def file_names(cls) -> list[str]:

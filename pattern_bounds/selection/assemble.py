@@ -59,16 +59,17 @@ def candidate_rows(
     """Rows in the declared order. A bound is never shown below its empirical risk."""
     best, risks = best_first(risks), _with_ties_levelled(risks)
     bounds = {k: max(bound_of(k), float(risks[k])) for k in best}
-    return tuple(
-        Candidate(
-            name=name,
-            empirical_risk=float(risks[k]),
-            bound=bounds.get(k),
-            **({} if thresholds is None else {"threshold": float(thresholds[k])}),
-            **({} if labels is None else {"label": labels[k]}),
+
+    def row(k: int) -> Candidate:
+        # A field that stays unset is left out of the JSON.
+        known: dict[str, Any] = {} if labels is None else {"label": labels[k]}
+        if thresholds is not None:
+            known["threshold"] = float(thresholds[k])
+        return Candidate(
+            name=names[k], empirical_risk=float(risks[k]), bound=bounds.get(k), **known
         )
-        for k, name in enumerate(names)
-    )
+
+    return tuple(map(row, range(len(names))))
 
 
 def selected_row(

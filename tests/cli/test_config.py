@@ -89,3 +89,11 @@ def test_python_gives_the_command_lines_report_frozen(pbound, losses):
 def test_python_refuses_bad_keywords(options, message):
     with pytest.raises(pattern_bounds.InputError, match=message):
         pattern_bounds.block(**options)
+
+
+def test_a_flag_turns_off_a_switch_of_the_file(pbound, losses, tmp_path):
+    (tmp_path / "run.yaml").write_text("losses: true\nindependent: true\njson: true\n")
+    run = ("mixing", losses, "-c", "run.yaml")
+    assert pbound(*run).report["config"]["independent"]
+    assert not pbound(*run, "--no-independent").report["config"]["independent"]
+    assert not pbound(*run, "--no-json").out.startswith("{")

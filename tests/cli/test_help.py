@@ -3,19 +3,26 @@ import re
 import pytest
 
 import pattern_bounds
-
-COMMANDS = [
-    *(f"{tool}{engine}" for tool in ("", "plan ") for engine in ("block", "individual", "mixing")),
-    *(f"simulate {data}" for data in ("shapes", "crimes", "markov")),
-]
+from pattern_bounds.commands.registry import COMMANDS, GROUPS, load
+from pattern_bounds.options.declare import flag
 
 
-@pytest.mark.parametrize("command", ["", "plan", "simulate", *COMMANDS])
-def test_help_is_grouped_and_ends_with_an_example(pbound, command):
+@pytest.mark.parametrize("command", ["", *GROUPS, *COMMANDS])
+def test_help_has_an_example_and_no_python_types(pbound, command):
     outcome = pbound(*command.split(), "--help")
     assert outcome.status == 0
-    assert len(re.findall("╭─ ", outcome.out)) >= (3 if command in COMMANDS else 2)
-    assert re.search(rf"Example:\s+pbound {command}", outcome.out.rpartition("╯")[2])
+    assert re.search(rf"Example:\s+pbound {command}", outcome.out)
+    assert not re.search("<(bool|str)>", outcome.out)
+    assert max(map(len, outcome.out.splitlines())) <= 100
+
+
+@pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
+def test_help_names_every_option_and_help_all_explains_it(pbound, command):
+    kind = load(command.options)
+    short, whole = (pbound(*command.name.split(), how).out for how in ("-h", "--help-all"))
+    assert {flag(key) for key in kind.names()} <= set(re.findall(r"--[\w-]+", short))
+    for name in kind.model_fields:
+        assert " ".join(kind.explained(name).split()) in " ".join(whole.split())
 
 
 def test_version(pbound):

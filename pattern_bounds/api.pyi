@@ -1,0 +1,284 @@
+# Written by tools/write_api_stub.py from the declared options. Do not edit.
+from collections.abc import Callable, Iterable, Mapping
+from os import PathLike
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+from pandas import DataFrame
+
+from pattern_bounds.selection.report import Report as Report
+
+def block(
+    data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    *,
+    delta: float = 0.05,
+    output: str | PathLike[str] | None = None,
+    plot: str | PathLike[str] | None = None,
+    seed: int = 0,
+    format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    header_line: int | None = None,
+    decimal: Literal[".", ","] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    timezone: str | None = None,
+    extra_rows: Literal["skip", "keep"] | None = None,
+    short_rows: Literal["pad"] | None = None,
+    index_column: Literal["keep"] | None = None,
+    spaces: Literal["keep"] | None = None,
+    side_reading: str | None = None,
+    limit: Literal["gaffke", "betting"] = "gaffke",
+    fit_share: float = 0.3,
+    max_risk: float | None = None,
+    pattern: str = "pattern",
+    id: str | None = None,
+    unlabelled: Literal["singleton", "drop"] | None = None,
+    features: str | Iterable[str] | None = None,
+    thresholds: float | Iterable[float] | None = None,
+    pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    score: str | None = None,
+    predicted: str | Iterable[str] | None = None,
+    scorer: str | Callable[..., Any] | Mapping[str, Callable[..., Any]] | None = None,
+    exact: bool = False,
+    samples: int | None = None,
+    collection: str = "collection",
+    losses: bool = False,
+    linkage: Literal["complete", "average", "single", "closure"] | None = None,
+    selector: Literal["pairs", "greedy", "all"] = "pairs",
+    loss: Literal["subset", "bcubed"] = "subset",
+    config: str | PathLike[str] | None = None,
+) -> Report:
+    """Bound a model's loss, from many independent labelled collections.
+
+    The keywords are the options of `pbound block`. Bad input raises InputError.
+
+    Args:
+        data: A path, a DataFrame or a NumPy array.
+        delta: The bound may fail with this probability. Default: 0.05.
+        output: Also write the JSON report here.
+        plot: Draw the result as PNG, SVG or PDF.
+        seed: Seed of every random choice. Default: 0.
+        format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
+        encoding: Text encoding, such as cp1252.
+        delimiter: Cell separator, 'tab' or 'space'.
+        header_line: Line of the column names; 0 if there are none.
+        decimal: Decimal mark; the other one then groups thousands.
+        date_order: How to read 01/02/03. One of: dmy, mdy, ymd.
+        timezone: Zone of times without an offset, such as Europe/Paris.
+        extra_rows: Empty rows, repeated headers, totals and footnotes. One of: skip, keep.
+        short_rows: Fill short rows with empty cells. One of: pad.
+        index_column: Keep an unnamed first column. One of: keep.
+        spaces: Keep the spaces around labels. One of: keep.
+        side_reading: These options for the --pairs or --markov file, as in 'delimiter=tab
+            decimal=,'.
+        limit: The confidence limit. betting is wider, and its proof is textbook. One of: gaffke,
+            betting. Default: gaffke.
+        fit_share: Share of the data set aside when something is learned. Default: 0.3.
+        max_risk: Exit 1 if the bound is above this or an assumption is contradicted.
+        pattern: Column of pattern labels. Default: pattern.
+        id: Column of ids; 'id' is found.
+        unlabelled: What an empty pattern label means. One of: singleton, drop.
+        features: Columns to compare.
+        thresholds: Largest distances, or lowest scores, that link.
+        pairs: A matcher's scored pairs.
+        score: Score column of --pairs.
+        predicted: Columns that each hold a partition.
+        scorer: Your function over sets.
+        exact: Never sample; refuse if that cannot finish.
+        samples: Draw this many sets from each unit that has more.
+        collection: Column of collections. Default: collection.
+        losses: DATA holds one column of losses per candidate.
+        linkage: How pair scores make a set's score; complete by default. One of: complete, average,
+            single, closure.
+        selector: Which sets are scored. One of: pairs, greedy, all. Default: pairs.
+        loss: The loss on one collection. One of: subset, bcubed. Default: subset.
+        config: A YAML file of these options. Keywords beat it.
+    """
+
+def individual(
+    data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    *,
+    delta: float = 0.05,
+    output: str | PathLike[str] | None = None,
+    plot: str | PathLike[str] | None = None,
+    seed: int = 0,
+    format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    header_line: int | None = None,
+    decimal: Literal[".", ","] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    timezone: str | None = None,
+    extra_rows: Literal["skip", "keep"] | None = None,
+    short_rows: Literal["pad"] | None = None,
+    index_column: Literal["keep"] | None = None,
+    spaces: Literal["keep"] | None = None,
+    side_reading: str | None = None,
+    limit: Literal["gaffke", "betting"] = "gaffke",
+    fit_share: float = 0.3,
+    max_risk: float | None = None,
+    pattern: str = "pattern",
+    id: str | None = None,
+    unlabelled: Literal["singleton", "drop"] | None = None,
+    features: str | Iterable[str] | None = None,
+    thresholds: float | Iterable[float] | None = None,
+    pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    score: str | None = None,
+    predicted: str | Iterable[str] | None = None,
+    scorer: str | Callable[..., Any] | Mapping[str, Callable[..., Any]] | None = None,
+    exact: bool = False,
+    samples: int | None = None,
+    alpha: float = 0.5,
+    max_size: int | None = None,
+    tail_c: float | None = None,
+    tail_rate: float | None = None,
+    tail_from: int | None = None,
+    per_record: bool = False,
+    linkage: Literal["complete", "average", "single"] | None = None,
+    selector: Literal["greedy", "pairs"] = "greedy",
+    config: str | PathLike[str] | None = None,
+) -> Report:
+    """Bound a model's misses and false links, from one collection of patterns.
+
+    The keywords are the options of `pbound individual`. Bad input raises InputError.
+
+    Args:
+        data: A path, a DataFrame or a NumPy array.
+        delta: The bound may fail with this probability. Default: 0.05.
+        output: Also write the JSON report here.
+        plot: Draw the result as PNG, SVG or PDF.
+        seed: Seed of every random choice. Default: 0.
+        format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
+        encoding: Text encoding, such as cp1252.
+        delimiter: Cell separator, 'tab' or 'space'.
+        header_line: Line of the column names; 0 if there are none.
+        decimal: Decimal mark; the other one then groups thousands.
+        date_order: How to read 01/02/03. One of: dmy, mdy, ymd.
+        timezone: Zone of times without an offset, such as Europe/Paris.
+        extra_rows: Empty rows, repeated headers, totals and footnotes. One of: skip, keep.
+        short_rows: Fill short rows with empty cells. One of: pad.
+        index_column: Keep an unnamed first column. One of: keep.
+        spaces: Keep the spaces around labels. One of: keep.
+        side_reading: These options for the --pairs or --markov file, as in 'delimiter=tab
+            decimal=,'.
+        limit: The confidence limit. betting is wider, and its proof is textbook. One of: gaffke,
+            betting. Default: gaffke.
+        fit_share: Share of the data set aside when something is learned. Default: 0.3.
+        max_risk: Exit 1 if the bound is above this or an assumption is contradicted.
+        pattern: Column of pattern labels. Default: pattern.
+        id: Column of ids; 'id' is found.
+        unlabelled: What an empty pattern label means. One of: singleton, drop.
+        features: Columns to compare.
+        thresholds: Largest distances, or lowest scores, that link.
+        pairs: A matcher's scored pairs.
+        score: Score column of --pairs.
+        predicted: Columns that each hold a partition.
+        scorer: Your function over sets.
+        exact: Never sample; refuse if that cannot finish.
+        samples: Draw this many sets from each unit that has more.
+        alpha: Weight of misses; false links get the rest. Default: 0.5.
+        max_size: No pattern has more members.
+        tail_c: C in Pr(size > b) ≤ C·λ^b.
+        tail_rate: λ of that tail.
+        tail_from: Size from which the tail holds; 1 by default.
+        per_record: Each --predicted value comes from its own record alone.
+        linkage: How pair scores make a set's score; complete by default. One of: complete, average,
+            single.
+        selector: Which sets are scored. One of: greedy, pairs. Default: greedy.
+        config: A YAML file of these options. Keywords beat it.
+    """
+
+def mixing(
+    data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    *,
+    delta: float = 0.05,
+    output: str | PathLike[str] | None = None,
+    plot: str | PathLike[str] | None = None,
+    seed: int = 0,
+    format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    header_line: int | None = None,
+    decimal: Literal[".", ","] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    timezone: str | None = None,
+    extra_rows: Literal["skip", "keep"] | None = None,
+    short_rows: Literal["pad"] | None = None,
+    index_column: Literal["keep"] | None = None,
+    spaces: Literal["keep"] | None = None,
+    side_reading: str | None = None,
+    limit: Literal["gaffke", "betting"] = "gaffke",
+    fit_share: float = 0.3,
+    max_risk: float | None = None,
+    beta0: float | None = None,
+    beta1: float | None = None,
+    r: float | None = None,
+    independent: bool = False,
+    markov: str | PathLike[str] | None = None,
+    ar1: float | None = None,
+    lags: int | None = None,
+    time: str | None = None,
+    duplicates: Literal["first", "last", "mean"] | None = None,
+    losses: bool = False,
+    predictions: str | Iterable[str] | None = None,
+    target: str | None = None,
+    features: str | Iterable[str] | None = None,
+    kernel: Literal["rbf", "linear", "poly"] | None = None,
+    gamma: float | None = None,
+    degree: int | None = None,
+    margin: float | None = None,
+    norm: float | None = None,
+    loss: Literal["zero-one", "absolute", "squared"] | None = None,
+    max_loss: float | None = None,
+    config: str | PathLike[str] | None = None,
+) -> Report:
+    """Bound the long-run mean loss, from a stationary series.
+
+    The keywords are the options of `pbound mixing`. Bad input raises InputError.
+
+    Args:
+        data: A path, a DataFrame or a NumPy array.
+        delta: The bound may fail with this probability. Default: 0.05.
+        output: Also write the JSON report here.
+        plot: Draw the result as PNG, SVG or PDF.
+        seed: Seed of every random choice. Default: 0.
+        format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
+        encoding: Text encoding, such as cp1252.
+        delimiter: Cell separator, 'tab' or 'space'.
+        header_line: Line of the column names; 0 if there are none.
+        decimal: Decimal mark; the other one then groups thousands.
+        date_order: How to read 01/02/03. One of: dmy, mdy, ymd.
+        timezone: Zone of times without an offset, such as Europe/Paris.
+        extra_rows: Empty rows, repeated headers, totals and footnotes. One of: skip, keep.
+        short_rows: Fill short rows with empty cells. One of: pad.
+        index_column: Keep an unnamed first column. One of: keep.
+        spaces: Keep the spaces around labels. One of: keep.
+        side_reading: These options for the --pairs or --markov file, as in 'delimiter=tab
+            decimal=,'.
+        limit: The confidence limit. betting is wider, and its proof is textbook. One of: gaffke,
+            betting. Default: gaffke.
+        fit_share: Share of the data set aside when something is learned. Default: 0.3.
+        max_risk: Exit 1 if the bound is above this or an assumption is contradicted.
+        beta0: β(k) ≤ β₀/k^r, or β₀·exp(−β₁·k^r) with --beta1.
+        beta1: Rate of exponential mixing.
+        r: The power r; 1 with --beta1.
+        independent: The rows are independent.
+        markov: Square CSV of a Markov chain's transition probabilities.
+        ar1: Coefficient of a Gaussian AR(1).
+        lags: How many steps back the candidates look.
+        time: Column to sort the rows by.
+        duplicates: What to do with repeated times. One of: first, last, mean.
+        losses: DATA holds one column of losses per candidate.
+        predictions: Columns of your models' predictions.
+        target: Column to predict; alone, kernel models are trained.
+        features: Inputs of kernel models.
+        kernel: rbf by default. One of: rbf, linear, poly.
+        gamma: The kernel's γ.
+        degree: Degree of poly; 3 by default.
+        margin: A classifier's margin ρ.
+        norm: A regression's norm limit Λ.
+        loss: zero-one for labels and absolute for numbers by default. One of: zero-one, absolute,
+            squared.
+        max_loss: Cap on the loss; with --losses, their range (default 1).
+        config: A YAML file of these options. Keywords beat it.
+    """
