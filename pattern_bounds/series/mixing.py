@@ -13,6 +13,7 @@ from pattern_bounds.selection.assemble import (
 from pattern_bounds.selection.gate import gated
 from pattern_bounds.selection.report import Report
 from pattern_bounds.selection.unused import unused_options
+from pattern_bounds.series.data.steps import mean_of_complete
 from pattern_bounds.series.data.timeline import Timeline, read_timeline
 from pattern_bounds.series.dependence.drift import check_drift
 from pattern_bounds.series.dependence.refute import check_beta
@@ -33,7 +34,6 @@ from pattern_bounds.series.long_run.sections import (
     sensitivity_of,
 )
 from pattern_bounds.series.long_run.sources import score
-from pattern_bounds.series.losses import mean_of_complete
 from pattern_bounds.series.options import MixingOptions
 
 

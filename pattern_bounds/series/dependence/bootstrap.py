@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.series.data.steps import complete_steps
 from pattern_bounds.series.dependence.decay import slowest_decay
-from pattern_bounds.series.losses import complete_steps
 
 METHOD = "studentised block bootstrap of the largest deviation over the candidates"
 FEWEST_BLOCKS = 8

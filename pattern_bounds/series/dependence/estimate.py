@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.arrays import Floats
+from pattern_bounds.series.data.steps import complete_steps
 from pattern_bounds.series.dependence.decay import slowest_decay
 from pattern_bounds.series.dependence.models import Beta, Exponential
-from pattern_bounds.series.losses import complete_steps
 
 # A series shows its decay only if it has this many rows, and is this many decay times long.
 FEWEST_ROWS = 600

@@ -11,6 +11,7 @@ from pattern_bounds.randomness import stream
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.result import Notice
 from pattern_bounds.series.data.columns import listed, named_columns, target_column
+from pattern_bounds.series.data.steps import prediction_losses
 from pattern_bounds.series.data.timeline import Timeline
 from pattern_bounds.series.dependence.models import Beta, Independent
 from pattern_bounds.series.dependence.published_layout import published_layout
@@ -30,7 +31,6 @@ from pattern_bounds.series.kernel.training import (
     train_in_ball,
 )
 from pattern_bounds.series.long_run.scored import Ball, Scored
-from pattern_bounds.series.losses import prediction_losses
 from pattern_bounds.series.options import SMALLEST_SCALE, LossName, MixingOptions
 
 FEWEST_TRAINING_ROWS = 4

@@ -10,12 +10,12 @@ from pattern_bounds.randomness import stream
 from pattern_bounds.selection.theorem import Theorem
 from pattern_bounds.series.bounds import mixing_theorems as paper
 from pattern_bounds.series.bounds.mixing_theorems import FINITE_CLASS_IDS, MARGIN_IDS, REGRESSION_ID
+from pattern_bounds.series.data.steps import mean_of_complete
 from pattern_bounds.series.dependence.published_layout import PublishedLayout, published_layout
 from pattern_bounds.series.kernel.margin import hinge, ramp
 from pattern_bounds.series.long_run.beta import algebraic_envelope
 from pattern_bounds.series.long_run.sample import Sample
 from pattern_bounds.series.long_run.scored import Ball
-from pattern_bounds.series.losses import mean_of_complete
 from pattern_bounds.stats.rademacher import rademacher_average
 
 

@@ -7,18 +7,18 @@ import numpy as np
 from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
-from pattern_bounds.series.data.timeline import Timeline
-from pattern_bounds.series.dependence.models import Beta
-from pattern_bounds.series.long_run.baseline import best_constant_risk
-from pattern_bounds.series.long_run.beta import Certifiable, Dependence, estimated_dependence
-from pattern_bounds.series.long_run.scored import Scored
-from pattern_bounds.series.losses import (
+from pattern_bounds.series.data.steps import (
     StepLosses,
     complete_rows,
     row_weights,
     step_losses,
     step_means,
 )
+from pattern_bounds.series.data.timeline import Timeline
+from pattern_bounds.series.dependence.models import Beta
+from pattern_bounds.series.long_run.baseline import best_constant_risk
+from pattern_bounds.series.long_run.beta import Certifiable, Dependence, estimated_dependence
+from pattern_bounds.series.long_run.scored import Scored
 from pattern_bounds.series.options import LARGEST_SCALE, SMALLEST_SCALE, MixingOptions
 
 

@@ -12,11 +12,11 @@ from pattern_bounds.series.data.columns import (
     target_column,
 )
 from pattern_bounds.series.data.predictions import read_predictions
+from pattern_bounds.series.data.steps import prediction_losses
 from pattern_bounds.series.data.timeline import CUTOFF, Timeline, numbers_in_order
 from pattern_bounds.series.dependence.models import Beta
 from pattern_bounds.series.long_run.kernel import score_kernel_model
 from pattern_bounds.series.long_run.scored import Scored
-from pattern_bounds.series.losses import prediction_losses
 from pattern_bounds.series.options import KERNEL_SETTINGS, MixingOptions
 
 DEFAULT_TARGET = "y"

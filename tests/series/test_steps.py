@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pattern_bounds.series.data.steps import complete_rows, prediction_losses, step_losses
 from pattern_bounds.series.long_run.baseline import best_constant_risk
-from pattern_bounds.series.losses import complete_rows, prediction_losses, step_losses
 
 LITERAL = {
     "zero-one": lambda y, p: float(y != p),
