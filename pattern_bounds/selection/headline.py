@@ -1,15 +1,28 @@
-"""The sentence that opens the table."""
+"""The sentences that open the table: the promise, and what it was compared with."""
 
 from pattern_bounds.report.result import Status
 from pattern_bounds.report.text import confidence, rounded, rounded_up
-from pattern_bounds.selection.report import Report
+from pattern_bounds.selection.report import Candidate, Report, Selected
+
+# What each loss of a series is called, and its unit, in terms of the target column.
+SERIES_LOSSES = {
+    "absolute": ("mean absolute error", "in the units of {}"),
+    "squared": ("mean squared error", "in the squared units of {}"),
+    "pinball": ("mean pinball loss", "in the units of {}"),
+    "interval": ("mean interval score", "in the units of {}"),
+    "zero-one": ("share of wrong labels", ""),
+    "brier": ("Brier score", ""),
+    "log": ("log loss", "in nats"),
+}
+NAIVE = "repeating the last value"
 
 
 def headline(report: Report) -> str:
     selected = report.selected
+    quantity, unit = _quantity(report)
     claim = (
-        f"the risk of '{selected.name}' is at most {rounded_up(selected.bound)} "
-        f"with {confidence(report.delta)} confidence"
+        f"the {quantity} of '{label_of(selected)}' is at most {rounded_up(selected.bound)}"
+        f"{unit and f' ({unit})'} with {confidence(report.delta)} confidence"
     )
     caveats = []
     if selected.standing == "contradicted":
@@ -20,6 +33,34 @@ def headline(report: Report) -> str:
     if not caveats:
         return sentence[0].upper() + sentence[1:]
     return f"{'. '.join(caveats)}: {sentence}"
+
+
+def comparison(report: Report) -> str:
+    """What an informative bound is below, and what it is not. The headline covers the others."""
+    if not report.selected.informative or report.baseline_risk is None:
+        return ""
+    sentence = f"That is below the loss of {_baseline(report)}"
+    if report.naive_risk is None:
+        return f"{sentence}."
+    link = "and" if report.selected.bound < report.naive_risk else "but not below that"
+    return f"{sentence}, {link} of {NAIVE} ({rounded(report.naive_risk)})."
+
+
+def label_of(candidate: Candidate | Selected) -> str:
+    return candidate.label or candidate.name
+
+
+def baseline_name(report: Report) -> str:
+    return "the best constant" if report.engine == "mixing" else "never linking"
+
+
+def _quantity(report: Report) -> tuple[str, str]:
+    config = report.config
+    if report.engine == "mixing":
+        name, unit = SERIES_LOSSES.get(config.get("loss", ""), ("mean loss", ""))
+        target = f"'{config['target']}'" if "target" in config else "the target"
+        return f"long-run {name}", unit.format(target)
+    return "expected loss", "on a scale of 0 to 1"
 
 
 def _ids(report: Report, status: Status) -> str:
@@ -40,10 +81,9 @@ def _standing(report: Report) -> str:
 def _shortfall(report: Report) -> str:
     if report.baseline_risk is None:
         return f"is close to or above the largest loss, {report.largest_loss:g}"
-    return (
-        f"does not beat the baseline of {rounded(report.baseline_risk)} ({baseline_name(report)})"
-    )
+    return f"is not below the loss of {_baseline(report)}"
 
 
-def baseline_name(report: Report) -> str:
-    return "the best constant" if report.engine == "mixing" else "never linking"
+def _baseline(report: Report) -> str:
+    assert report.baseline_risk is not None
+    return f"{baseline_name(report)} ({rounded(report.baseline_risk)})"

@@ -1,68 +1,95 @@
-"""A report as a person reads it."""
+"""A report as a person reads it: one screen, or everything with --details."""
 
 import sys
 
 from pattern_bounds.options.common import ResultOptions
 from pattern_bounds.report.page import Page
-from pattern_bounds.report.result import Overview
+from pattern_bounds.report.result import Assumption, Overview
 from pattern_bounds.report.text import rounded, rounded_up
-from pattern_bounds.selection.headline import baseline_name, headline
-from pattern_bounds.selection.report import UNITS, Published, Report
-from pattern_bounds.selection.table_details import pattern_details, series_details
+from pattern_bounds.selection.headline import comparison, headline, label_of
+from pattern_bounds.selection.report import UNITS, Report
+from pattern_bounds.selection.table_details import print_details, share
 
-SHOWN_CANDIDATES = 5
+SHOWN_CANDIDATES = 3
+DETAILED_CANDIDATES = 50
+# Assumptions that say the same in every run, in brief. --details prints them whole.
+BRIEFLY = {
+    "iid-units": "The {units} are independent draws from one source. The bound is for {scope}.",
+    "fixed-candidates": "The candidates and settings were not chosen on these {units}.",
+}
+SCOPE = {"block": "a new one", "individual": "a new set of as many"}
+# These warnings already say what to do next.
+ADVISING = {"poor-partition", "low-precision", "drift", "no-decay", "too-short"}
 
 
 def show(report: Report, options: ResultOptions) -> None:
     page = Page(sys.stdout)
     page.say(headline(report), style="bold")
-    _candidates(page, report)
-    if report.engine == "mixing":
-        series_details(page, report)
-    else:
-        pattern_details(page, report)
-    _published(page, report)
-    page.heading("Assumptions")
+    for sentence in (comparison(report), _observed(report)):
+        if sentence:
+            page.say(sentence)
+    _candidates(page, report, DETAILED_CANDIDATES if options.details else SHOWN_CANDIDATES)
+    if options.details:
+        print_details(page, report)
+        return
+    page.heading("Assumed")
     for assumption in report.assumptions:
-        page.item(f"{assumption.id} ({assumption.status}): {assumption.text}")
+        page.item(_briefly(assumption, report))
+    page.skip()
+    page.say(f"Next: {_next_step(report)}--details prints the full tables.")
 
 
-def _candidates(page: Page, report: Report) -> None:
+def overview(report: Report, count: int = SHOWN_CANDIDATES) -> Overview:
+    best = sorted(report.candidates, key=lambda candidate: candidate.empirical_risk)
+    rows = [
+        (
+            label_of(row),
+            rounded(row.empirical_risk),
+            "" if row.bound is None else rounded_up(row.bound),
+        )
+        for row in best[:count]
+    ]
+    return Overview(headline(report), ("candidate", "observed loss", "certified bound"), rows)
+
+
+def _observed(report: Report) -> str:
+    observed = report.selected.observed
+    if observed is None:
+        return ""
+    caveat = (
+        " (too high: links to dropped records go uncounted)" if observed.dropped_records else ""
+    )
+    return (
+        f"Observed, not certified: pair precision {share(observed.pair_precision)}{caveat}, "
+        f"pair recall {share(observed.pair_recall)}{'' if observed.exact else ' (sampled)'}."
+    )
+
+
+def _candidates(page: Page, report: Report, count: int) -> None:
     data = report.data
-    fitted = f", after fitting on {data.fit_units:,}" if data.fit_units else ""
+    fitted = f", after fitting on {data.fit_units:,} others" if data.fit_units else ""
     page.heading(
         f"Best of {len(report.candidates):,} on {data.certified_units:,} "
         f"{UNITS[report.engine]}{fitted}"
     )
-    summary = overview(report)
-    page.table(summary.header, summary.rows, "lrr")
+    table = overview(report, count)
+    page.table(table.header, table.rows, "lrr")
 
 
-def overview(report: Report) -> Overview:
-    best = sorted(report.candidates, key=lambda candidate: candidate.empirical_risk)
-    rows = [
-        (row.name, rounded(row.empirical_risk), "" if row.bound is None else rounded_up(row.bound))
-        for row in best[:SHOWN_CANDIDATES]
-    ]
-    if report.baseline_risk is not None:
-        rows.append((f"baseline: {baseline_name(report)}", rounded(report.baseline_risk), ""))
-    return Overview(headline(report), ("candidate", "empirical risk", "certified bound"), rows)
+def _briefly(assumption: Assumption, report: Report) -> str:
+    if assumption.status != "declared":
+        return f"{assumption.id} ({assumption.status}): {assumption.text}"
+    # With no fit split, the model was trained on the certified steps, and its text says so.
+    if assumption.id not in BRIEFLY or report.config.get("fit_share") == 0:
+        return assumption.text
+    return BRIEFLY[assumption.id].format(units=UNITS[report.engine], scope=SCOPE.get(report.engine))
 
 
-def _published(page: Page, report: Report) -> None:
-    page.heading("Published bounds, each at its own δ")
-    by_note: dict[str, list[str]] = {}
-    for row in report.published:
-        if row.value is None:
-            by_note.setdefault(row.note, []).append(row.id)
-        else:
-            _theorem(page, row, row.value)
-    for note, ids in by_note.items():
-        page.item(f"No value for {', '.join(ids)}: {note}")
-
-
-def _theorem(page: Page, row: Published, value: float) -> None:
-    standing = "guaranteed" if row.guaranteed else "not guaranteed"
-    page.item(f"{row.id}: {rounded_up(value)} ({'vacuous, ' if row.vacuous else ''}{standing})")
-    terms = " + ".join(f"{name} {rounded(term)}" for name, term in row.terms.items())
-    page.say(f"= {terms}", indent=4, hang=2)
+def _next_step(report: Report) -> str:
+    if any(warning.id in ADVISING for warning in report.warnings):
+        return ""
+    if report.selected.observed is not None:
+        return "'pbound audit' certifies a precision and a recall. "
+    if report.engine == "mixing" and len(report.candidates) > 1:
+        return "'pbound compare' tells whether a lead is more than luck. "
+    return ""

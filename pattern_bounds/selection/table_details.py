@@ -1,12 +1,23 @@
-"""The parts of the table that differ between the engines."""
+"""What --details adds to the table."""
 
 from pattern_bounds.report.page import Page
 from pattern_bounds.report.text import rounded, rounded_up
 from pattern_bounds.selection.pattern_sections import Column, PairCounts
-from pattern_bounds.selection.report import UNITS, Report
+from pattern_bounds.selection.report import UNITS, Published, Report
 
 
-def pattern_details(page: Page, report: Report) -> None:
+def print_details(page: Page, report: Report) -> None:
+    if report.engine == "mixing":
+        _series_details(page, report)
+    else:
+        _pattern_details(page, report)
+    _published(page, report)
+    page.heading("Assumptions")
+    for assumption in report.assumptions:
+        page.item(f"{assumption.id} ({assumption.status}): {assumption.text}")
+
+
+def _pattern_details(page: Page, report: Report) -> None:
     selected = report.selected
     page.heading("What the bound means")
     if report.engine == "block":
@@ -22,11 +33,6 @@ def pattern_details(page: Page, report: Report) -> None:
             ("False links", selected.parts.false_link),
         ):
             page.item(f"{name}: {rounded(part.empirical_risk)}, at most {rounded_up(part.bound)}.")
-    if observed := selected.observed:
-        page.item(
-            f"Observed, not certified: pair precision {_share(observed.pair_precision)}, pair "
-            f"recall {_share(observed.pair_recall)}{'' if observed.exact else ' (sampled)'}."
-        )
     if sampling := report.sampling:
         units = UNITS[report.engine]
         floor = f" A sampled loss is at least {rounded(sampling.floor)}." if sampling.floor else ""
@@ -42,7 +48,7 @@ def pattern_details(page: Page, report: Report) -> None:
         page.table(("column", "kind", "weight"), map(_column, report.columns), "lll")
 
 
-def _share(value: float | None) -> str:
+def share(value: float | None) -> str:
     return "undefined" if value is None else f"{value:.3f}"
 
 
@@ -60,7 +66,7 @@ def _column(column: Column) -> tuple[str, str, str]:
     return column.name, column.kind, weight
 
 
-def series_details(page: Page, report: Report) -> None:
+def _series_details(page: Page, report: Report) -> None:
     page.heading("What the bound means")
     page.item("It is on the long-run mean loss, not on that of the next period.")
     if capped := report.selected.capped_share:
@@ -79,3 +85,22 @@ def series_details(page: Page, report: Report) -> None:
             [("bound", *(rounded_up(row.bound) for row in report.sensitivity))],
             "l" + "r" * len(report.sensitivity),
         )
+
+
+def _published(page: Page, report: Report) -> None:
+    page.heading("Published bounds, each at its own δ")
+    by_note: dict[str, list[str]] = {}
+    for row in report.published:
+        if row.value is None:
+            by_note.setdefault(row.note, []).append(row.id)
+        else:
+            _theorem(page, row, row.value)
+    for note, ids in by_note.items():
+        page.item(f"No value for {', '.join(ids)}: {note}")
+
+
+def _theorem(page: Page, row: Published, value: float) -> None:
+    standing = "guaranteed" if row.guaranteed else "not guaranteed"
+    page.item(f"{row.id}: {rounded_up(value)} ({'vacuous, ' if row.vacuous else ''}{standing})")
+    terms = " + ".join(f"{name} {rounded(term)}" for name, term in row.terms.items())
+    page.say(f"= {terms}", indent=4, hang=2)

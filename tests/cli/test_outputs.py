@@ -23,7 +23,8 @@ def test_the_table_opens_with_the_promise_rounded_up(pbound, losses):
     bound = pbound(*MIXING, losses, "--json").report["selected"]["bound"]
     opening = " ".join(pbound(*MIXING, losses).out.split("\n\n")[0].split())
     shown = re.fullmatch(
-        r"The risk of 'good' is at most (\S+) with 95% confidence, under the declared assumptions.",
+        r"The long-run mean loss of 'good' is at most (\S+) with 95% confidence, under the "
+        "declared assumptions.",
         opening,
     )
     assert 0 <= float(shown[1]) - bound < 1e-4
@@ -35,7 +36,7 @@ def test_a_contradiction_or_a_useless_bound_is_said_first(pbound):
     assert pbound(*MIXING, stdin=b"loss\n0.5\n").out.startswith("Not informative")
 
 
-def test_names_are_printed_literally_within_80_columns(pbound, losses):
+def test_names_are_printed_literally_within_100_columns(pbound, losses):
     frame = pd.read_csv(losses)
     frame.columns = ["[bold]a[/] :smile: \x1b[2J\u202e", "長" * 200]
     table = pbound(*MIXING, stdin=frame.to_csv(index=False).encode()).out

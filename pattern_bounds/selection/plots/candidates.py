@@ -12,7 +12,7 @@ from pattern_bounds.report.plot_style import (
     rise_from_zero,
     shown,
 )
-from pattern_bounds.selection.headline import baseline_name
+from pattern_bounds.selection.headline import baseline_name, label_of
 from pattern_bounds.selection.report import Report
 
 MOST_NAMED = 10
@@ -41,7 +41,7 @@ def _by_threshold(axes: Axes, report: Report) -> None:
     if report.baseline_risk is not None:
         axes.axhline(report.baseline_risk, label=_baseline_label(report), **BASELINE)
     chosen = thresholds[[candidate.name for candidate in ordered].index(report.selected.name)]
-    label = f"selected: {shown(report.selected.name)}"
+    label = f"selected: {shown(label_of(report.selected))}"
     axes.axvline(chosen, color=SELECTED, linewidth=1.2, label=label, zorder=1)
     rise_from_zero(axes)
     axes.set(title="Risk at each threshold", xlabel="threshold", ylabel="risk")
@@ -57,7 +57,7 @@ def _by_name(axes: Axes, report: Report) -> None:
     if report.baseline_risk is not None:
         axes.axvline(report.baseline_risk, label=_baseline_label(report), **BASELINE)
     axes.axhspan(-0.4, 0.4, color=SELECTED, alpha=0.15, linewidth=0, label="selected")
-    axes.set_yticks(places, [shown(candidate.name) for candidate in best])
+    axes.set_yticks(places, [shown(label_of(candidate)) for candidate in best])
     axes.set_xlim(0, 1.05 * axes.dataLim.xmax or 1)
     axes.set_ylim(len(best) - 0.3, -0.7)
     count = len(report.candidates)

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
 from pattern_bounds.report.plot_style import DOTS_PER_INCH, shown
-from pattern_bounds.selection.headline import headline
+from pattern_bounds.selection.headline import headline, label_of
 from pattern_bounds.selection.plots.candidates import draw_candidates
 from pattern_bounds.selection.plots.series import (
     draw_dependence,
@@ -62,6 +62,9 @@ def _draw(area: SubFigure, panel: Panel, report: Report, legend_columns: int) ->
 
 
 def _title(report: Report) -> str:
-    selected = report.selected.model_copy(update={"name": shown(report.selected.name)})
-    sentence = headline(report.model_copy(update={"selected": selected}))
+    selected = report.selected.model_copy(update={"label": shown(label_of(report.selected))})
+    config = dict(report.config)
+    if "target" in config:
+        config["target"] = shown(config["target"])
+    sentence = headline(report.model_copy(update={"selected": selected, "config": config}))
     return textwrap.fill(sentence, TITLE_CHARACTERS, break_on_hyphens=False)
