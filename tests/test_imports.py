@@ -1,11 +1,17 @@
 """Imports point one way, and the two subjects never meet."""
 
 import ast
+import re
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from itertools import chain
 from pathlib import Path
 
 import pytest
 
 import pattern_bounds
+from pattern_bounds.commands.registry import COMMANDS, load
 
 PACKAGE = Path(pattern_bounds.__file__).parent
 LEAVES = {"arrays", "errors", "progress", "randomness", "record"}
@@ -46,3 +52,36 @@ def test_a_part_imports_only_what_comes_before_it(part):
         if name[0] == PACKAGE.name and name[1] not in allowed
     }
     assert not strays
+
+
+def test_every_package_that_the_source_imports_is_declared():
+    project = tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text())["project"]
+    required = chain(project["dependencies"], *project["optional-dependencies"].values())
+    declared = {re.match(r"[\w-]+", requirement)[0] for requirement in required}
+    imported = {
+        name[0]
+        for path in PACKAGE.rglob("*.py*")
+        if path.suffix != ".pyc"
+        for name in imported_names(path)
+    }
+    providers = packages_distributions()
+    for module in imported - sys.stdlib_module_names - {PACKAGE.name}:
+        assert declared & {name.lower().replace("_", "-") for name in providers[module]}, module
+
+
+def test_only_a_subjects_top_level_takes_a_commands_options():
+    whole = {load(command.options).__name__ for command in COMMANDS.values()}
+    strays = {
+        f"{path.relative_to(PACKAGE)}: {name[-1]}"
+        for subject in ("patterns", "series")
+        for path in (PACKAGE / subject).glob("*/**/*.py")
+        for name in imported_names(path)
+        if name[-1] in whole and not is_named_by_the_registry(path)
+    }
+    assert not strays
+
+
+def is_named_by_the_registry(path):
+    module = ".".join(path.relative_to(PACKAGE).with_suffix("").parts)
+    entries = (code for command in COMMANDS.values() for code in (command.run, command.show))
+    return any(code and code.startswith(f"{module}:") for code in entries)
