@@ -67,7 +67,7 @@ def measure(scale: float) -> list[Figures]:
     method = (
         "Whole processes on simulated CSV files, once each, with their peak resident memory. The "
         "pattern engines compare two features at 32 thresholds. The last two columns divide by a "
-        "run on a tenth of the rows; the target for both is at most 12."
+        "run on a tenth of the rows."
     )
     header = ("work", "rows", "seconds", "GB", "time ratio", "memory ratio")
     rows = [

@@ -8,25 +8,28 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.signal import lfilter
+from scipy.special import expit
 
 from benchmarks.figures import Figures
 from benchmarks.timing import PBOUND, fastest
 from pattern_bounds.stats.rademacher import rademacher_average
 from pattern_bounds.stats.upper_limit import upper_limit
 
-Row = tuple[str, str, str, str]
+Row = tuple[str, str, str]
+READ_CSV = "import pandas, sys; pandas.read_csv(sys.argv[1])"
 
 
 def measure(scale: float) -> list[Figures]:
     repeats = max(1, round(5 * scale))
     rows = [*_mixing(repeats), _rademacher(repeats), _upper_limit(repeats), _help(repeats)]
     method = (
-        f"Each time is the best of at least {repeats}, except SPA's, which runs once. The file "
-        "holds simulated AR(0.5) losses to six decimals. pbound is timed as a whole process with "
-        "its checks, and SPA (unstudentised, 1,000 draws) on data already in memory. The "
+        f"Each time is the best of at least {repeats}, except SPA's, which runs once. The files "
+        "hold simulated AR(0.5) values to six decimals. pbound and `read_csv` are timed as whole "
+        "processes, and SPA (unstudentised, 1,000 draws) on data already in memory. The "
         "Rademacher reference multiplies ready-made signs by the same float32 matrix."
     )
-    return [Figures("Ratios", method, ("work", "seconds", "measured", "target"), rows)]
+    return [Figures("Ratios", method, ("work", "seconds", "ratio"), rows)]
 
 
 def _process(*command: str) -> "partial[object]":
@@ -35,37 +38,53 @@ def _process(*command: str) -> "partial[object]":
 
 def _mixing(repeats: int) -> list[Row]:
     from arch.bootstrap import SPA
-    from scipy.signal import lfilter
-    from scipy.special import expit
 
-    noise = np.random.default_rng(0).normal(size=(100_000, 100))
-    losses = expit(lfilter([1], [1, -0.5], noise, axis=0) - 2).round(6)
-    with tempfile.TemporaryDirectory() as folder:
-        path = str(Path(folder) / "losses.csv")
-        pd.DataFrame(losses).add_prefix("model_").to_csv(path, index=False)
-        bare, declared, estimated = fastest(
-            _process(
-                sys.executable, "-c", "import pandas, sys; pandas.read_csv(sys.argv[1])", path
-            ),
-            _process(*PBOUND, "mixing", path, "--losses", "--ar1", "0.5"),
-            _process(*PBOUND, "mixing", path, "--losses"),
-            repeats=repeats,
-        )
-    spa = SPA(np.zeros(len(losses)), losses, reps=1000, studentize=False, seed=0)
-    (peer,) = fastest(spa.compute, repeats=1)
-    work = "`mixing --losses`, 100,000 × 100"
-    return [
-        *(
-            (f"{work}, β {how}", f"{own:.2f}", f"{own / bare:.2f} × `read_csv`", "at most 3")
-            for how, own in (("declared", declared), ("estimated", estimated))
-        ),
+    wide = _losses(100_000, 100)
+    files = (
+        ("`mixing --losses`, 100,000 × 100", wide, ("--losses",)),
+        ("`mixing --losses`, 1,000,000 × 10", _losses(10**6, 10), ("--losses",)),
         (
-            "arch's SPA on the same losses",
-            f"{peer:.1f}",
-            f"{peer / max(declared, estimated):.1f} × the slower of those",
-            "at least 8",
+            "`mixing`, 1,000,000 dated rows of 5 forecasts",
+            _forecasts(10**6, 5),
+            ("--max-loss", "5"),
         ),
+    )
+    rows, slowest = [], []
+    for work, frame, options in files:
+        with tempfile.TemporaryDirectory() as folder:
+            path = str(Path(folder) / "series.csv")
+            frame.to_csv(path, index=False)
+            bare, declared, estimated = fastest(
+                _process(sys.executable, "-c", READ_CSV, path),
+                _process(*PBOUND, "mixing", path, *options, "--ar1", "0.5"),
+                _process(*PBOUND, "mixing", path, *options),
+                repeats=repeats,
+            )
+        slowest.append(max(declared, estimated))
+        rows += [
+            (f"{work}, β {how}", f"{own:.2f}", f"{own / bare:.2f} × `read_csv`")
+            for how, own in (("declared", declared), ("estimated", estimated))
+        ]
+    spa = SPA(np.zeros(len(wide)), wide.to_numpy(), reps=1000, studentize=False, seed=0)
+    (peer,) = fastest(spa.compute, repeats=1)
+    return [
+        *rows,
+        ("arch's SPA, 100,000 × 100", f"{peer:.1f}", f"{peer / slowest[0]:.1f} × `mixing`"),
     ]
+
+
+def _ar_half(rows: int, columns: int) -> np.ndarray:
+    return lfilter([1], [1, -0.5], np.random.default_rng(0).normal(size=(rows, columns)), axis=0)
+
+
+def _losses(rows: int, columns: int) -> pd.DataFrame:
+    return pd.DataFrame(expit(_ar_half(rows, columns) - 2).round(6)).add_prefix("model_")
+
+
+def _forecasts(rows: int, columns: int) -> pd.DataFrame:
+    frame = pd.DataFrame((20 + _ar_half(rows, columns + 1)).round(6)).add_prefix("model_")
+    frame.insert(0, "ds", pd.date_range("2020-01-01", periods=rows, freq="min"))
+    return frame.rename(columns={"model_0": "y"})
 
 
 def _rademacher(repeats: int) -> Row:
@@ -77,7 +96,7 @@ def _rademacher(repeats: int) -> Row:
         partial(rademacher_average, matrix, rng), partial(np.matmul, signs, matrix), repeats=repeats
     )
     work = "Rademacher average, 100,000 × 1,000, 1,000 draws"
-    return work, f"{own:.2f}", f"{product / own:.0%} of the product's rate", "at least 80%"
+    return work, f"{own:.2f}", f"{product / own:.0%} of the product's rate"
 
 
 def _upper_limit(repeats: int) -> Row:
@@ -89,7 +108,6 @@ def _upper_limit(repeats: int) -> Row:
         "U, 1,000,000 distinct values",
         f"{own:.3f}",
         f"{own / sorting:.1f} × sorting",
-        "at most 20",
     )
 
 
@@ -99,4 +117,4 @@ def _help(repeats: int) -> Row:
         _process(sys.executable, "-c", "import pandas"),
         repeats=repeats,
     )
-    return "`pbound --help`", f"{own:.2f}", f"{own / importing:.2f} × importing pandas", "at most 1"
+    return "`pbound --help`", f"{own:.2f}", f"{own / importing:.2f} × importing pandas"

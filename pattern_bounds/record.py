@@ -31,4 +31,5 @@ class Record(BaseModel):
 
 
 def json_text(record: Record) -> str:
-    return record.model_dump_json(indent=2, exclude_unset=True) + "\n"
+    # ASCII, so that no control character of a user's text reaches a terminal.
+    return record.model_dump_json(indent=2, exclude_unset=True, ensure_ascii=True) + "\n"

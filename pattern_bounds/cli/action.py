@@ -24,8 +24,7 @@ def act(command: Command, given: dict[str, Any]) -> None:
     with progress_bar():
         result = launch(command, request)
     if isinstance(options, ConfidenceOptions) and options.as_json:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(json_text(result).encode())
+        sys.stdout.write(json_text(result))
     elif command.show is not None:
         load(command.show)(result, options)
     sys.stdout.flush()

@@ -50,10 +50,11 @@ def write_all(contents: Mapping[Path, Content]) -> None:
     """Every file is complete under a temporary name before any takes its place."""
     drafts: dict[Path, Path] = {}
     try:
-        for path, content in contents.items():
+        # Devices and pipes first: a closed pipe ends the process before it can remove a draft.
+        for path in sorted(contents, key=_can_be_replaced):
+            content = contents[path]
             pieces = [content] if isinstance(content, bytes) else content
-            if path.exists() and not path.is_file():
-                # A device or a pipe, which a rename would destroy.
+            if not _can_be_replaced(path):
                 with path.open("wb") as file:
                     file.writelines(pieces)
                 continue
@@ -72,6 +73,11 @@ def write_all(contents: Mapping[Path, Content]) -> None:
         for draft in drafts.values():
             if draft.exists():
                 draft.unlink()
+
+
+def _can_be_replaced(path: Path) -> bool:
+    """False for a device or a pipe, which a rename would destroy."""
+    return path.is_file() or not path.exists()
 
 
 def _unwritable(path: Path, error: OSError) -> InputError:

@@ -42,6 +42,7 @@ def test_names_are_printed_literally_within_100_columns(pbound, losses):
     table = pbound(*MIXING, stdin=frame.to_csv(index=False).encode()).out
     assert r"[bold]a[/] :smile: \x1b[2J\u202e" in table
     assert "\x1b" not in table
+    assert pbound(*MIXING, "--json", stdin=frame.to_csv(index=False).encode()).out.isascii()
     assert max(len(line) + line.count("長") for line in table.splitlines()) <= 100
 
 
