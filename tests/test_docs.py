@@ -1,45 +1,65 @@
 """Runs what the README and the docs show, and checks that they cover the interface."""
 
-import os
 import re
+import runpy
+import shlex
 import shutil
-import subprocess
 import sys
+import textwrap
 from pathlib import Path
 from typing import get_args
 
 import pytest
 from pydantic import BaseModel
 
-from pattern_bounds import Report
+import pattern_bounds
 from pattern_bounds.commands.registry import COMMANDS, load
 from pattern_bounds.options.declare import flag
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
     path: path.read_text(encoding="utf-8")
-    for path in (
-        ROOT / "README.md",
-        *sorted(ROOT.glob("*/*.md")),
-        *sorted(ROOT.glob("docs/theory/*.md")),
-    )
-    if not path.parent.name.startswith(".")
+    for pattern in ("*.md", "docs/**/*.md", "sample_data/*.md")
+    for path in sorted(ROOT.glob(pattern))
 }
 EVERYTHING = "\n".join(PAGES.values())
-BLOCKS = re.findall(r"^```(\w*)\n(.*?)^```", EVERYTHING, flags=re.MULTILINE | re.DOTALL)
+EACH_PAGE = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+SCREEN_LINES, SCREEN_COLUMNS = 25, 100
 
 
-def shown_commands():
-    """Each command, with the lines of output shown under it in a console block."""
-    commands = {}
-    for language, block in BLOCKS:
-        output = []
-        for line in block.replace("\\\n", "").splitlines():
-            if match := re.fullmatch(r"(?:\$ )?(?:uv run )?((?:.*\| *)?pbound .*)", line):
-                output = commands.setdefault(match[1], [])
-            elif language == "console" and line.strip() not in ("", "…"):
-                output.append(line)
-    return commands
+def blocks(page):
+    return re.findall(r"^```(\w*)\n(.*?)^```", PAGES[page], flags=re.MULTILINE | re.DOTALL)
+
+
+def commands(block):
+    """Each command of a block, with the lines under it."""
+    shown = []
+    for line in block.replace("\\\n", "").splitlines():
+        if match := re.fullmatch(r"(?:\$ )?(?:uv run )?((?:pbound|python examples/).*)", line):
+            shown.append((match[1], []))
+        elif shown:
+            shown[-1][1].append(line)
+    return shown
+
+
+def run_pipeline(command, pbound, capsys, monkeypatch):
+    """What a terminal would show. All runs in this process, which saves seconds a command."""
+    piped = b""
+    for stage in command.split(" | "):
+        program, *arguments = shlex.split(stage, comments=True)
+        if program == "python":
+            monkeypatch.setattr(sys, "argv", arguments)
+            runpy.run_path(arguments[0], run_name="__main__")
+            return "".join(capsys.readouterr())
+        outcome = pbound(*arguments, stdin=piped)
+        assert outcome.status == 0, (command, outcome.err)
+        piped = outcome.out.encode()
+    assert not re.search(r'\(contradicted\)|"contradicted"', outcome.out)
+    return outcome.out + outcome.err
+
+
+def screen_lines(text):
+    return sum(max(1, len(textwrap.wrap(line, SCREEN_COLUMNS))) for line in text.splitlines())
 
 
 @pytest.fixture
@@ -47,24 +67,26 @@ def checkout(tmp_path, monkeypatch):
     for folder in ("configs", "examples", "sample_data"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 
 
-@pytest.mark.parametrize(("command", "shown"), shown_commands().items(), ids=shown_commands())
-def test_a_shown_command_runs_and_prints_what_is_shown(checkout, command, shown):
-    done = subprocess.run(["bash", "-o", "pipefail", "-c", command], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert not re.search(r'\(contradicted\)|"contradicted"', done.stdout)
-    assert not set(shown) - set((done.stdout + done.stderr).splitlines())
+@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+def test_a_pages_examples_run_in_order_and_print_what_is_shown(
+    page, checkout, pbound, capsys, monkeypatch
+):
+    for language, block in blocks(page):
+        if language == "python":
+            exec(block, {})
+            assert not capsys.readouterr().err
+            continue
+        for command, shown in commands(block):
+            printed = run_pipeline(command, pbound, capsys, monkeypatch)
+            if language == "console":
+                assert printed.splitlines() == shown, command
+            if not re.search("--details|--json|--help|^pbound simulate [^|]*$", command):
+                assert screen_lines(printed) <= SCREEN_LINES, command
 
 
-@pytest.mark.parametrize("code", [code for language, code in BLOCKS if language == "python"])
-def test_a_shown_python_example_runs(checkout, code):
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@EACH_PAGE
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
         path = (page.parent / target).resolve() if target else page
@@ -75,8 +97,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_option_is_documented():
-    kinds = [load(command.options) for command in COMMANDS.values()]
-    flags = {flag(name) for kind in kinds for name in kind.names()}
+    flags = {flag(name) for command in COMMANDS.values() for name in load(command.options).names()}
     assert not flags - set(re.findall(r"--[\w-]+", EVERYTHING))
 
 
@@ -88,6 +109,8 @@ def field_names(annotation):
         yield from field_names(argument)
 
 
-def test_every_report_field_is_documented():
-    documented = re.findall(r"[`.](\w+)(?=`)", PAGES[ROOT / "docs" / "reference.md"])
-    assert not set(field_names(Report)) - set(documented)
+@pytest.mark.parametrize("name", pattern_bounds.__all__)
+def test_every_public_name_and_report_field_is_documented(name):
+    manual = "\n".join(text for page, text in PAGES.items() if page.parent.name == "docs")
+    documented = set(re.findall(r"[`.](\w+)(?=`)", manual))
+    assert not {name, *field_names(getattr(pattern_bounds, name))} - documented
