@@ -1,0 +1,29 @@
+"""Shares work among the cores. NumPy releases the interpreter's lock while it computes."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Part = TypeVar("Part")
+Done = TypeVar("Done")
+
+# Each thread holds its part's temporary arrays.
+MOST_THREADS = 16
+
+
+def cores() -> int:
+    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
+    return min(len(allowed) or os.cpu_count() or 1, MOST_THREADS)
+
+
+def in_threads(work: Callable[[Part], Done], parts: Iterable[Part]) -> list[Done]:
+    parts = list(parts)
+    if min(len(parts), cores()) <= 1:
+        return [work(part) for part in parts]
+    with ThreadPoolExecutor(cores()) as pool:
+        return list(pool.map(work, parts))
+
+
+def slices(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
