@@ -1,5 +1,6 @@
 """The base of every part of a report."""
 
+import json
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Annotated, Any, Self
@@ -31,5 +32,6 @@ class Record(BaseModel):
 
 
 def json_text(record: Record) -> str:
-    # ASCII, so that no control character of a user's text reaches a terminal.
-    return record.model_dump_json(indent=2, exclude_unset=True, ensure_ascii=True) + "\n"
+    # ASCII, so that no control character reaches a terminal. pydantic's own writer refuses a path
+    # that is not valid Unicode.
+    return json.dumps(record.model_dump(mode="json", exclude_unset=True), indent=2) + "\n"
