@@ -13,6 +13,7 @@ from pattern_bounds.selection.assemble import (
 from pattern_bounds.selection.gate import gated
 from pattern_bounds.selection.report import Report
 from pattern_bounds.selection.unused import unused_options
+from pattern_bounds.series.data.keys import find_keys
 from pattern_bounds.series.data.steps import mean_of_complete
 from pattern_bounds.series.data.timeline import Timeline, read_timeline
 from pattern_bounds.series.dependence.drift import check_drift
@@ -40,7 +41,9 @@ from pattern_bounds.series.options import MixingOptions
 def run(source: Source, options: MixingOptions) -> Report:
     beta, matrix_guesses = declared_beta(options, options)
     table = read_table(source, options)
-    timeline = read_timeline(table, options.time, options.duplicates)
+    keys = find_keys(table, options.time, options.series, options.cutoff)
+    values = (options.target or "y", *(options.predictions or ()))
+    timeline = read_timeline(table, keys, values, options.duplicates, may_average=True)
     scored = score(table, timeline, options, beta)
     sample = certified_sample(table, timeline, scored, beta, options)
 

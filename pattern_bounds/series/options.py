@@ -1,6 +1,6 @@
 """Options of the mixing engine."""
 
-from typing import Any, ClassVar, Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
@@ -17,20 +17,20 @@ from pattern_bounds.options.declare import (
     option,
 )
 from pattern_bounds.selection.options import EngineOptions, PlanOptions
+from pattern_bounds.series.input_options import (
+    CANDIDATES,
+    LOSS,
+    SCALE,
+    TIME,
+    ColumnOptions,
+    Duplicates,
+)
 
-TIME = "Time"
-CANDIDATES = "Candidates"
 KERNEL = "Kernel models (chosen on the fit split when not given)"
-LOSS = "Loss"
 BETA = "Dependence (default: β is estimated)"
 
-Duplicates = Literal["first", "last", "mean"]
 KernelName = Literal["rbf", "linear", "poly"]
 LossName = Literal["zero-one", "absolute", "squared"]
-
-# Within this range no product of a setting and a loss can overflow.
-SMALLEST_SCALE, LARGEST_SCALE = 1e-100, 1e100
-SCALE: dict[str, Any] = {"ge": SMALLEST_SCALE, "le": LARGEST_SCALE}
 
 KERNEL_SETTINGS = ("features", "kernel", "gamma", "degree", "margin", "norm")
 SOURCES: Alternatives = (
@@ -79,15 +79,10 @@ class BetaOptions(Options):
         return self
 
 
-class MixingOptions(BetaOptions, EngineOptions):
+class MixingOptions(BetaOptions, ColumnOptions, EngineOptions):
     alternatives: ClassVar = (SOURCES, BETA_MODELS)
 
-    time: Name | None = option(None, TIME, "Column to sort the rows by.", metavar="COL")
     duplicates: Duplicates | None = option(None, TIME, "What to do with repeated times.")
-    losses: bool = option(False, CANDIDATES, "DATA holds one column of losses per candidate.")
-    predictions: Names | None = option(
-        None, CANDIDATES, "Columns of your models' predictions.", metavar="A,B"
-    )
     target: Name | None = option(
         None, CANDIDATES, "Column to predict; alone, kernel models are trained.", metavar="COL"
     )
@@ -101,9 +96,6 @@ class MixingOptions(BetaOptions, EngineOptions):
     norm: Number | None = option(None, KERNEL, "A regression's norm limit Λ.", metavar="X", **SCALE)
     loss: LossName | None = option(
         None, LOSS, "zero-one for labels and absolute for numbers by default."
-    )
-    max_loss: Number | None = option(
-        None, LOSS, "Cap on the loss; with --losses, their range (default 1).", metavar="M", **SCALE
     )
 
     @model_validator(mode="after")

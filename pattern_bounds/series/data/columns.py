@@ -1,17 +1,18 @@
 """Which columns of a series are candidates, and whether a column holds numbers or labels."""
 
-import re
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.limits import MAX_CANDIDATES
 from pattern_bounds.reading.table import Table
+from pattern_bounds.series.data.labels import yes_or_no
+from pattern_bounds.series.data.outputs import ROW_NUMBER, point_forecasts
 from pattern_bounds.series.data.timeline import Timeline
 
-# AutoETS-lo-90 and AutoETS-q-10 from statsforecast and mlforecast; yhat_lower from Prophet.
-INTERVAL = re.compile(r"-(lo|hi|q)-\d+(\.\d+)?$|_(lower|upper)$", re.IGNORECASE)
+DEFAULT_TARGET = "y"
 CELLS_INSPECTED = 1000
 NAMES_SHOWN = 8
 
@@ -27,8 +28,9 @@ def holds_numbers(table: Table, column: str) -> bool:
     kind = table.kind(column)
     if kind != "text":
         return kind == "number"
-    cells = table.text(column)
-    filled = pd.Series(cells[cells != ""][:CELLS_INSPECTED], dtype=object)
+    codes = table.codes(column)
+    rows = np.flatnonzero(codes.of_row != codes.empty)[:CELLS_INSPECTED]
+    filled = pd.Series(table.text(column, rows), dtype=object)
     return bool(filled.str.fullmatch(r"\s*[-+]?[\d.,]*\d([eE][-+]?\d+)?\s*").mean() > 0.5)
 
 
@@ -36,8 +38,8 @@ def other_columns(table: Table, timeline: Timeline, *taken: str) -> list[str]:
     return [name for name in table.columns if name not in (*timeline.reserved, *taken)]
 
 
-def target_column(table: Table, timeline: Timeline, name: str) -> str:
-    column = table.require(name, "--target")
+def target_column(table: Table, timeline: Timeline, name: str | None) -> str:
+    column = table.require(name or DEFAULT_TARGET, "--target")
     if column in timeline.reserved:
         raise InputError(
             f"Column {column!r} places the rows in time, so it cannot be the target. "
@@ -59,9 +61,12 @@ def named_columns(table: Table, names: Sequence[str], flag: str, target: str) ->
 
 def loss_columns(table: Table, timeline: Timeline) -> list[str]:
     columns = other_columns(table, timeline)
+    if counters := [name for name in columns if _counts_rows(table, name)]:
+        table.context.guess(f"Left out, as row numbers: {listed(counters)}.")
+        columns = [name for name in columns if name not in counters]
     if not columns:
         raise InputError(
-            f"{table.name} has no column besides {listed(timeline.reserved)}. "
+            f"{table.name} has no column besides {listed(table.columns)}. "
             "With --losses, give one column of losses per candidate."
         )
     _refuse_too_many(table, len(columns))
@@ -71,24 +76,34 @@ def loss_columns(table: Table, timeline: Timeline) -> list[str]:
 def found_predictions(table: Table, timeline: Timeline, target: str) -> list[str]:
     """The models in a forecasting tool's cross-validation output."""
     others = other_columns(table, timeline, target)
-    _refuse_too_many(table, sum(not INTERVAL.search(name) for name in others))
-    numeric = holds_numbers(table, target)
-    models = [
-        name
-        for name in others
-        if not INTERVAL.search(name) and (not numeric or holds_numbers(table, name))
-    ]
+    models = point_forecasts(others)
+    _refuse_too_many(table, len(models))
+    if holds_numbers(table, target):
+        models = [name for name in models if _can_forecast_numbers(table, timeline, name, target)]
     if not models:
         raise InputError(
-            f"{table.name} has a cutoff column but no column of forecasts of {target!r}. "
+            f"{table.name} has no column of forecasts of {target!r} that can be told by its name. "
             "Name them with --predictions."
         )
     text = f"The predictions are in {listed(models)}."
     if len(models) < len(others):
         left_out = sorted(set(others) - set(models), key=others.index)
-        text += f" Left out, as intervals or not numbers: {listed(left_out)}."
+        text += f" Left out, as no point forecasts: {listed(left_out)}."
     table.note(text, "--predictions")
     return models
+
+
+def _can_forecast_numbers(table: Table, timeline: Timeline, column: str, target: str) -> bool:
+    if holds_numbers(table, column):
+        return True
+    return all(yes_or_no(table, name, timeline.rows) is not None for name in (column, target))
+
+
+def _counts_rows(table: Table, column: str) -> bool:
+    if not ROW_NUMBER.fullmatch(column) or table.kind(column) != "number":
+        return False
+    values = table.numbers(column, missing=True)
+    return bool((values % 1 == 0).all() and len(pd.unique(values)) > max(2, len(values) // 2))
 
 
 def _refuse_too_many(table: Table, count: int) -> None:

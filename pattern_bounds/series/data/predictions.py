@@ -1,21 +1,20 @@
 """A target and the user's predictions of it, as numbers or as codes of labels."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Floats, Texts
+from pattern_bounds.arrays import Floats
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.columns import holds_numbers
+from pattern_bounds.series.data.labels import refuse_foreign_labels, shared_codes, yes_or_no
 from pattern_bounds.series.data.timeline import Timeline, numbers_in_order
-from pattern_bounds.series.options import LossName
 
 CLASS_CODINGS = ((0.0, 1.0), (-1.0, 1.0))
-DECORATION = re.compile(r"^\+|[.,]0+$")
+ROWS_INSPECTED = 1000
 
 
 @dataclass(frozen=True)
@@ -24,71 +23,101 @@ class Predictions:
 
     truth: Floats
     predicted: Floats
-    loss: LossName
+    are_labels: bool
+
+    @property
+    def are_probabilities(self) -> bool:
+        """Outcomes of 0 and 1, and predictions between them, not all of which are 0 or 1."""
+        if self.are_labels or not _takes_only(self.truth, (0.0, 1.0)):
+            return False
+        outside = (self.predicted < 0) | (self.predicted > 1)
+        return not outside.any() and bool(((self.predicted > 0) & (self.predicted < 1)).any())
 
 
 def read_predictions(
-    table: Table,
-    timeline: Timeline,
-    target: str,
-    columns: Sequence[str],
-    loss: LossName | None,
-    cap: float | None,
+    table: Table, timeline: Timeline, target: str, columns: Sequence[str], labels: bool | None
 ) -> Predictions:
+    """`labels` says whether the loss is zero-one. With None, the columns decide."""
     names = [target, *columns]
-    if _are_labels(table, names, loss):
-        codes = label_codes(np.stack([table.text(name)[timeline.rows] for name in names]))
-        _refuse_foreign_labels(table, names, codes)
-        return Predictions(codes[0], codes[1:].T, "zero-one")
-    values = np.stack([numbers_in_order(table, timeline, name) for name in names])
-    if loss is None:
-        # With a cap both losses would be `declared`, so the sample must not choose between them.
-        loss = "zero-one" if cap is None and _are_class_codes(values) else "absolute"
-    if loss == "zero-one":
+    if labels is not False and _are_words(table, timeline, names, labels):
+        codes = shared_codes(table, names, timeline.rows)
+        refuse_foreign_labels(table, names, codes)
+        return Predictions(codes[0], codes[1:].T, are_labels=True)
+    values: Floats = np.empty((len(names), len(timeline.rows)))
+    for place, name in enumerate(names):
+        values[place] = quantities(table, timeline, name)
+    if labels is None:
+        labels = any(all(_takes_only(row, coding) for row in values) for coding in CLASS_CODINGS)
+        if all(any(_takes_only(row, coding) for coding in CLASS_CODINGS) for row in values):
+            _refuse_two_codings(table, names, values)
+    if labels:
         values = numbers_as_labels(table, timeline, names, values)
-    return Predictions(values[0], values[1:].T, loss)
+    return Predictions(values[0], values[1:].T, labels)
 
 
-def label_codes(labels: Texts) -> Floats:
-    """Equal labels get equal codes, in sorted order. An empty cell is NaN."""
-    codes = pd.factorize(labels.ravel(), sort=True)[0].reshape(labels.shape)
-    return np.where(labels == "", np.nan, codes)
+def read_losses(table: Table, timeline: Timeline, names: Sequence[str], largest: float) -> Floats:
+    """`losses[row, k]` in time order, NaN where missing."""
+    losses = np.empty((len(timeline.rows), len(names)), order="F")
+    for k, name in enumerate(names):
+        losses[:, k] = values = numbers_in_order(table, timeline, name)
+        outside = (values < 0) | (values > largest)
+        if outside.any():
+            at = int(outside.argmax())
+            fix = "Shift the losses to start at 0."
+            if values[at] > 0:
+                fix = "Give their range with --max-loss, or --time if this column is the time."
+            raise InputError(
+                f"{table.place(int(timeline.rows[at]), name)}: the loss {values[at]:.15g} is "
+                f"outside [0, {largest:g}]. {fix}"
+            )
+    return losses
+
+
+def quantities(table: Table, timeline: Timeline, column: str) -> Floats:
+    """A column's numbers in time order, with yes and no as 1 and 0."""
+    if table.kind(column) == "text":
+        truths = yes_or_no(table, column, timeline.rows)
+        if truths is not None:
+            table.context.guess(f"In column {column!r}, yes or true is 1, and no or false is 0.")
+            return truths
+    return numbers_in_order(table, timeline, column)
 
 
 def numbers_as_labels(
     table: Table, timeline: Timeline, names: Sequence[str], values: Floats
 ) -> Floats:
-    """Keeps apart labels that read as one float, such as 007 and 7, or two long ids.
-
-    Only a plus sign and a fraction of zeros are ignored, since programs add those by themselves.
-    """
-    written = np.concatenate([table.text(name)[timeline.rows] for name in names])
-    place, spellings = pd.factorize(written)
-    plain = np.array([DECORATION.sub("", text) for text in spellings], dtype=object)
+    """Keeps apart labels that read as one float, such as 007 and 7, or two long ids."""
+    if any(table.kind(name) == "text" for name in names):
+        return values
     known = ~np.isnan(values)
-    codes = np.where(known, label_codes(plain)[place].reshape(values.shape), np.nan)
+    codes = np.where(known, shared_codes(table, names, timeline.rows).reshape(known.shape), np.nan)
     return codes if len(pd.unique(codes[known])) > len(pd.unique(values[known])) else values
 
 
-def _are_labels(table: Table, names: Sequence[str], loss: LossName | None) -> bool:
-    if loss is None:
-        return table.kind(names[0]) != "empty" and not holds_numbers(table, names[0])
-    return loss == "zero-one" and any(table.kind(name) in ("text", "date") for name in names)
+def _are_words(table: Table, timeline: Timeline, names: Sequence[str], labels: bool | None) -> bool:
+    if labels:
+        return any(table.kind(name) in ("text", "date") for name in names)
+    if table.kind(names[0]) == "empty" or holds_numbers(table, names[0]):
+        return False
+    # Beside probabilities, yes and no are 1 and 0.
+    numbers = [table.numbers(name, missing=True) for name in names if table.kind(name) == "number"]
+    if not numbers or any(((values < 0) | (values > 1)).any() for values in numbers):
+        return True
+    return yes_or_no(table, names[0], timeline.rows) is None
 
 
-def _are_class_codes(values: Floats) -> bool:
-    return any(
-        all((np.isin(column, coding) | np.isnan(column)).all() for column in values)
-        for coding in CLASS_CODINGS
+def _takes_only(values: Floats, coding: tuple[float, float]) -> bool:
+    return all(
+        ((part == coding[0]) | (part == coding[1]) | np.isnan(part)).all()
+        for part in (values[:ROWS_INSPECTED], values)
     )
 
 
-def _refuse_foreign_labels(table: Table, names: Sequence[str], codes: Floats) -> None:
-    """Scores or other spellings would otherwise pass as a model that is never right."""
-    classes = np.unique(codes[0][~np.isnan(codes[0])])
-    for name, column in zip(names[1:], codes[1:], strict=True):
-        if len(classes) > 1 and not np.isin(column, classes).any():
-            raise InputError(
-                f"{table.name}: no value of column {name!r} is a label of the target {names[0]!r}. "
-                "Write the predictions as the same labels, or leave it out of --predictions."
-            )
+def _refuse_two_codings(table: Table, names: Sequence[str], values: Floats) -> None:
+    with_zero, with_minus = ((values == code).any(axis=1) for code in (0, -1))
+    if with_zero.any() and with_minus.any():
+        raise InputError(
+            f"{table.name}: column {names[with_zero.argmax()]!r} has the classes 0 and 1, and "
+            f"{names[with_minus.argmax()]!r} has -1 and 1. Write them alike, or give --loss "
+            "absolute if they are quantities."
+        )

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pattern_bounds.reading.table import Table
-from pattern_bounds.series.data.timeline import CUTOFF, Timeline
+from pattern_bounds.series.data.timeline import Timeline
 
 # Months, and days around a clock change, differ from the usual spacing by less than this factor.
 GAP_FACTOR = 1.5
@@ -42,12 +41,11 @@ def find_gaps(timeline: Timeline) -> Gaps | None:
     return Gaps(count, float(widths[longest]), longest)
 
 
-def find_cutoffs(table: Table, timeline: Timeline) -> Cutoffs | None:
-    column = table.find(CUTOFF)
-    if column is None or column == timeline.column or timeline.times is None:
+def find_cutoffs(timeline: Timeline) -> Cutoffs | None:
+    cutoffs = timeline.cutoffs
+    if cutoffs is None or timeline.times is None:
         return None
-    cutoffs = table.times(column, missing=True)
-    values = cutoffs.values[timeline.rows]
+    values = cutoffs.values
     known = ~np.isnan(values)
     distinct = len(np.unique(values[known]))
     if not distinct or cutoffs.is_date != timeline.times.is_date:

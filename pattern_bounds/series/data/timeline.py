@@ -1,36 +1,42 @@
 """Puts a table's rows in time order and groups them into steps."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.errors import InputError
+from pattern_bounds.reading.context import counted
 from pattern_bounds.reading.table import Table, Times
-from pattern_bounds.series.options import Duplicates
-
-TIME_NAMES = ("ds", "time", "timestamp", "date", "date_time")
-CUTOFF = "cutoff"
-SERIES = "unique_id"
+from pattern_bounds.series.data import repeats
+from pattern_bounds.series.data.keys import Keys
+from pattern_bounds.series.input_options import Duplicates
 
 
 @dataclass(frozen=True)
 class Timeline:
-    """The rows in use, in time order. Rows with equal times share a step.
+    """The rows in use, by time and then by series. Rows with equal times share a step.
 
     `rows` are their places in the table, and `step` and `series` are their codes. `times` has one
-    value for each step.
+    value for each step, and `cutoffs` one for each row. `clash` is the place of a row that has the
+    series, time and cutoff of an earlier one and differs from it.
     """
 
     rows: Ints
     step: Ints
     series: Ints
     steps: int
-    reserved: tuple[str, ...]
-    column: str | None = None
+    keys: Keys
     times: Times | None = None
+    cutoffs: Times | None = None
     duplicates: Duplicates | None = None
+    clash: int | None = None
+
+    @property
+    def reserved(self) -> tuple[str, ...]:
+        return self.keys.columns
 
     def first_row_of(self, step: int) -> int:
         return int(np.searchsorted(self.step, step))
@@ -45,64 +51,79 @@ class Timeline:
         return str(np.datetime64(round(value * 1000), "ms")).removesuffix(".000").replace("T", " ")
 
 
-def read_timeline(table: Table, time: str | None, duplicates: Duplicates | None) -> Timeline:
-    column = table.require(time, "--time") if time else _found_time(table)
-    keys = tuple(name for name in map(table.find, (CUTOFF, SERIES)) if name)
+def read_timeline(
+    table: Table,
+    keys: Keys,
+    values: Sequence[str] = (),
+    duplicates: Duplicates | None = None,
+    may_average: bool = False,
+) -> Timeline:
+    """`values` name the outcome and the predictions, which cannot be the series.
+
+    `may_average` says that the command has --duplicates, and can take rows as they come.
+    """
+    column = keys.time
     if column is None:
         _refuse_what_needs_times(table, keys, duplicates)
-        order = np.arange(table.rows)
-        return Timeline(order, order, np.zeros_like(order), table.rows, reserved=())
-
+        return _in_file_order(table, keys)
     times = table.times(column)
-    distinct, step = np.unique(times.values, return_inverse=True)
-    _report_order(table, column, step)
-    duplicates = duplicates or ("mean" if keys else None)
-    if duplicates is None and len(distinct) < table.rows:
-        raise _repeated_times(table, column, step)
-    series = _series_codes(table)
-    rows = _kept_rows(step, series, duplicates)
+    distinct, step = _ranks(times.values)
+    if not (keys.series or keys.cutoff):
+        _report_order(table, column, step)
+    cutoffs = None
+    if keys.cutoff not in (None, keys.time):
+        cutoffs = table.times(str(keys.cutoff), missing=True)
+
+    kept, clash = np.ones(table.rows, dtype=bool), None
+    if keys.series or keys.cutoff:
+        duplicates = duplicates or "mean"
+        if len(distinct) < table.rows:
+            keys, kept, clash = _one_row_a_forecast(table, keys, values, step, cutoffs)
+    elif duplicates is None and len(distinct) < table.rows:
+        if may_average and keys.inferred and (np.diff(step) >= 0).all():
+            table.note("Rows of one date are successive steps, in file order.", "--duplicates")
+            return _in_file_order(table, keys)
+        fix = _fix_for_repeats(table, keys, values, step, times, may_average)
+        raise repeats.repeated_times(table, column, repeats.repeated(step), fix)
+
+    series = _series_codes(table, keys.series)
+    rows = _ordered_rows(step, series, kept, duplicates)
+    if cutoffs is not None:
+        cutoffs = Times(cutoffs.values[rows], cutoffs.is_date)
+    times = Times(distinct, times.is_date)
     return Timeline(
-        rows=rows,
-        step=step[rows],
-        series=series[rows],
-        steps=len(distinct),
-        reserved=(column, *keys),
-        column=column,
-        times=Times(distinct, times.is_date),
-        duplicates=duplicates,
+        rows, step[rows], series[rows], len(distinct), keys, times, cutoffs, duplicates, clash
     )
 
 
 def numbers_in_order(table: Table, timeline: Timeline, column: str) -> Floats:
     """A column of numbers for the timeline's rows, NaN where a value is missing."""
-    if table.kind(column) == "empty":
+    values = table.numbers(column, missing=True)
+    if np.isnan(values[0]) and np.isnan(values).all():
         raise InputError(
             f"{table.name}: column {column!r} has no values, so no row would be complete. "
             "Fill it in or leave it out."
         )
-    return table.numbers(column, missing=True)[timeline.rows]
+    return values[timeline.rows]
 
 
-def _found_time(table: Table) -> str | None:
-    named = [name for name in map(table.find, TIME_NAMES) if name]
-    if not named:
-        return None
-    column = named[0]
-    if len(named) > 1:
-        # A timestamp beside its date, say: the finer one orders the rows.
-        column = max(named, key=lambda name: len(pd.unique(table.text(name))))
-    table.note(f"Column {column!r} is the time.", "--time")
-    return column
+def _in_file_order(table: Table, keys: Keys) -> Timeline:
+    order = np.arange(table.rows)
+    return Timeline(order, order, np.zeros_like(order), table.rows, keys)
 
 
-def _refuse_what_needs_times(
-    table: Table, keys: tuple[str, ...], duplicates: Duplicates | None
-) -> None:
-    if keys or duplicates:
-        cause = f"Column {keys[0]!r}" if keys else "--duplicates"
+def _ranks(values: Floats) -> tuple[Floats, Ints]:
+    if (values[1:] > values[:-1]).all():
+        return values, np.arange(len(values))
+    codes, distinct = pd.factorize(values, sort=True)
+    return distinct, codes
+
+
+def _refuse_what_needs_times(table: Table, keys: Keys, duplicates: Duplicates | None) -> None:
+    if keys.columns or duplicates:
+        cause = f"Column {keys.columns[0]!r}" if keys.columns else "--duplicates"
         raise InputError(
-            f"{cause} needs a time column, and {table.name} has none named "
-            f"{', '.join(TIME_NAMES)}. Name it with --time."
+            f"{cause} needs a time column, and none was found in {table.name}. Name it with --time."
         )
 
 
@@ -113,26 +134,70 @@ def _report_order(table: Table, column: str, step: Ints) -> None:
         table.note(f"The rows {order}, so they were sorted by {column!r}.", "--time")
 
 
-def _repeated_times(table: Table, column: str, step: Ints) -> InputError:
-    repeats = np.flatnonzero(pd.Index(step).duplicated())
-    row = int(repeats[0])
-    return InputError(
-        f"{table.place(row, column)}: the time {table.text(column)[row]!r} is repeated; rows that "
-        f"repeat a time: {len(repeats):,}. Say what to do with --duplicates first, last or mean."
-    )
+def _free_columns(table: Table, keys: Keys, values: Sequence[str]) -> list[str]:
+    taken = {*keys.columns, *map(table.find, values)}
+    return [name for name in table.columns if name not in taken]
 
 
-def _series_codes(table: Table) -> Ints:
-    column = table.find(SERIES)
+def _one_row_a_forecast(
+    table: Table, keys: Keys, values: Sequence[str], step: Ints, cutoffs: Times | None
+) -> tuple[Keys, Bools, int | None]:
+    """Drops exact copies, and finds a series column that goes by another name."""
+    slot, everything = step, np.ones(table.rows, dtype=bool)
+    if keys.series:
+        slot = repeats.paired(slot, table.codes(keys.series).of_row)
+    if cutoffs is not None and repeats.repeated(slot).any():
+        slot = repeats.paired(slot, pd.factorize(cutoffs.values, use_na_sentinel=False)[0])
+    if not repeats.repeated(slot).any():
+        return keys, everything, None
+    kept = ~repeats.copies(table, slot, _free_columns(table, keys, ()))
+    clashes = repeats.repeated(slot) & kept
+    if clashes.any():
+        free = () if keys.series else _free_columns(table, keys, values)
+        column = repeats.explaining_column(table, slot, free, kept)
+        if column is None:
+            # The table has several rows a slot by design, and then equal rows are no copies.
+            return keys, everything, int(clashes.argmax())
+        table.note(f"Column {column!r} names the series.", "--series")
+        keys = replace(keys, series=column)
+    if count := int((~kept).sum()):
+        table.context.guess(f"Left out {counted(count, 'exact repeat')} of an earlier row.")
+    return keys, kept, None
+
+
+def _fix_for_repeats(
+    table: Table, keys: Keys, values: Sequence[str], step: Ints, times: Times, may_average: bool
+) -> str:
+    kept = ~repeats.copies(table, step, _free_columns(table, keys, ()))
+    again = repeats.repeated(step)
+    fix = "Keep one row for each time."
+    if may_average:
+        fix = "Say what to do with --duplicates first, last or mean."
+    within_days = times.is_date and bool((times.values % repeats.DAY).any())
+    if within_days and repeats.clocks_went_back(times.values[again]):
+        return (
+            "If the clocks went back then, name the zone, as in --timezone Europe/Paris. "
+            f"If not: {fix[0].lower()}{fix[1:]}"
+        )
+    if not (again & kept).any():
+        return f"They are exact copies: remove them{', or give --duplicates first' * may_average}."
+    if column := repeats.explaining_column(table, step, _free_columns(table, keys, values), kept):
+        return f"Column {column!r} tells them apart. If it names series, give --series {column}."
+    return f"{fix} If a column names several series, give it with --series."
+
+
+def _series_codes(table: Table, column: str | None) -> Ints:
+    """Numbered in the order of their names, so that the order of the rows does not matter."""
     if column is None:
         return np.zeros(table.rows, dtype=np.int64)
-    return pd.factorize(table.text(column), sort=True)[0]
+    codes = table.codes(column)
+    return pd.factorize(table.text(column, codes.first_rows), sort=True)[0][codes.of_row]
 
 
-def _kept_rows(step: Ints, series: Ints, duplicates: Duplicates | None) -> Ints:
+def _ordered_rows(step: Ints, series: Ints, kept: Bools, duplicates: Duplicates | None) -> Ints:
     """`first` and `last` choose, in file order, among the rows of one series at one time."""
     key = step.astype(np.int64) * (int(series.max()) + 1) + series
     rows = np.argsort(key, kind="stable")
     if duplicates in ("first", "last"):
         return rows[~pd.Index(key[rows]).duplicated(keep=duplicates)]
-    return rows
+    return rows if kept.all() else rows[kept[rows]]

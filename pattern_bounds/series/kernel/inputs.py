@@ -10,9 +10,11 @@ from pattern_bounds.arrays import Floats
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.columns import holds_numbers, other_columns
-from pattern_bounds.series.data.predictions import label_codes, numbers_as_labels
+from pattern_bounds.series.data.labels import label_codes
+from pattern_bounds.series.data.predictions import numbers_as_labels
 from pattern_bounds.series.data.timeline import Timeline, numbers_in_order
-from pattern_bounds.series.options import LARGEST_SCALE, SMALLEST_SCALE, LossName
+from pattern_bounds.series.input_options import LARGEST_SCALE, SMALLEST_SCALE
+from pattern_bounds.series.options import LossName
 
 MOST_CATEGORIES = 20
 MOST_INPUTS = 1000

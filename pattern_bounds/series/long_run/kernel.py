@@ -15,6 +15,7 @@ from pattern_bounds.series.data.steps import prediction_losses
 from pattern_bounds.series.data.timeline import Timeline
 from pattern_bounds.series.dependence.models import Beta, Independent
 from pattern_bounds.series.dependence.published_layout import published_layout
+from pattern_bounds.series.input_options import SMALLEST_SCALE
 from pattern_bounds.series.kernel.functions import Expansion, Kernel
 from pattern_bounds.series.kernel.inputs import (
     Target,
@@ -31,7 +32,7 @@ from pattern_bounds.series.kernel.training import (
     train_in_ball,
 )
 from pattern_bounds.series.long_run.scored import Ball, Scored
-from pattern_bounds.series.options import SMALLEST_SCALE, LossName, MixingOptions
+from pattern_bounds.series.options import LossName, MixingOptions
 
 FEWEST_TRAINING_ROWS = 4
 DEFAULT_DEGREE = 3

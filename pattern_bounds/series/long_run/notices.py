@@ -80,7 +80,7 @@ def time_notices(
             f"{timeline.label(gaps.longest_after)}, is {gaps.longest:,.0f} times the usual "
             "spacing. Absent times are not restored: β counts the steps in the file.",
         )
-    cutoffs = find_cutoffs(table, timeline)
+    cutoffs = find_cutoffs(timeline)
     if cutoffs is not None and sample.scored.ball is None:
         yield from _cutoff_notices(cutoffs, sample.dependence.declared, lags)
 

@@ -16,10 +16,11 @@ from pattern_bounds.series.data.steps import (
 )
 from pattern_bounds.series.data.timeline import Timeline
 from pattern_bounds.series.dependence.models import Beta
+from pattern_bounds.series.input_options import LARGEST_SCALE, SMALLEST_SCALE
 from pattern_bounds.series.long_run.baseline import best_constant_risk
 from pattern_bounds.series.long_run.beta import Certifiable, Dependence, estimated_dependence
 from pattern_bounds.series.long_run.scored import Scored
-from pattern_bounds.series.options import LARGEST_SCALE, SMALLEST_SCALE, MixingOptions
+from pattern_bounds.series.options import MixingOptions
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,18 @@
 """Scores the candidates of a series: given losses, given predictions, or a kernel model."""
 
-import numpy as np
-
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.columns import (
     found_predictions,
+    holds_numbers,
     listed,
     loss_columns,
     named_columns,
     target_column,
 )
-from pattern_bounds.series.data.predictions import read_predictions
+from pattern_bounds.series.data.predictions import read_losses, read_predictions
 from pattern_bounds.series.data.steps import prediction_losses
-from pattern_bounds.series.data.timeline import CUTOFF, Timeline, numbers_in_order
+from pattern_bounds.series.data.timeline import Timeline
 from pattern_bounds.series.dependence.models import Beta
 from pattern_bounds.series.long_run.kernel import score_kernel_model
 from pattern_bounds.series.long_run.scored import Scored
@@ -25,7 +24,7 @@ DEFAULT_TARGET = "y"
 def score(table: Table, timeline: Timeline, options: MixingOptions, beta: Beta | None) -> Scored:
     if options.losses:
         return _given_losses(table, timeline, options.max_loss or 1.0)
-    if options.predictions or (table.find(CUTOFF) and not options.given(*KERNEL_SETTINGS)):
+    if options.predictions or (timeline.keys.cutoff and not options.given(*KERNEL_SETTINGS)):
         return _given_predictions(table, timeline, options)
     if options.target:
         return score_kernel_model(table, timeline, options.target, options, beta)
@@ -38,19 +37,7 @@ def score(table: Table, timeline: Timeline, options: MixingOptions, beta: Beta |
 
 def _given_losses(table: Table, timeline: Timeline, largest: float) -> Scored:
     names = loss_columns(table, timeline)
-    losses = np.empty((len(timeline.rows), len(names)), order="F")
-    for k, name in enumerate(names):
-        losses[:, k] = values = numbers_in_order(table, timeline, name)
-        outside = (values < 0) | (values > largest)
-        if outside.any():
-            at = int(outside.argmax())
-            fix = "Shift the losses to start at 0."
-            if values[at] > 0:
-                fix = "Give their range with --max-loss, or --time if this column is the time."
-            raise InputError(
-                f"{table.place(int(timeline.rows[at]), name)}: the loss {values[at]:.15g} is "
-                f"outside [0, {largest:g}]. {fix}"
-            )
+    losses = read_losses(table, timeline, names, largest)
     return Scored(tuple(names), losses, largest, _fixed_text(len(names)), {"max_loss": largest})
 
 
@@ -61,16 +48,21 @@ def _given_predictions(table: Table, timeline: Timeline, options: MixingOptions)
         names = named_columns(table, options.predictions, "--predictions", target)
     else:
         names = found_predictions(table, timeline, target)
-    given = read_predictions(table, timeline, target, names, options.loss, options.max_loss)
-    if given.loss == "zero-one":
+    labels = options.loss == "zero-one" if options.loss else None
+    if labels is None and options.max_loss is not None and holds_numbers(table, target):
+        # With a cap both losses would be `declared`, so the sample must not choose between them.
+        labels = False
+    given = read_predictions(table, timeline, target, names, labels)
+    loss = "zero-one" if given.are_labels else options.loss or "absolute"
+    if loss == "zero-one":
         options.refuse_cap_on_labels()
     return Scored(
         names=tuple(names),
-        losses=prediction_losses(given.truth[:, None], given.predicted, given.loss),
-        cap=1.0 if given.loss == "zero-one" else options.max_loss,
+        losses=prediction_losses(given.truth[:, None], given.predicted, loss),
+        cap=1.0 if loss == "zero-one" else options.max_loss,
         fixed_text=_fixed_text(len(names)),
-        defaults={"target": DEFAULT_TARGET, "loss": given.loss},
-        loss=given.loss,
+        defaults={"target": DEFAULT_TARGET, "loss": loss},
+        loss=loss,
         truth=given.truth,
     )
 

@@ -1,0 +1,110 @@
+"""Which columns place a row: its time, its series, and the cutoff at which it was forecast."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pattern_bounds.errors import InputError
+from pattern_bounds.reading.date_fields import is_date
+from pattern_bounds.reading.table import Table
+
+TIME_NAMES = ("ds", "time", "timestamp", "date", "date_time")
+CUTOFF = "cutoff"
+SERIES = "unique_id"
+# Epoch seconds and 20240131 look like any number, so only a name gives them away.
+NUMERIC_TIME = re.compile(r"(timestamp|date ?time|date|datum|zeitstempel)\s*([(\[].*)?", re.I)
+CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.?m\.?)?", re.I)
+CELLS_INSPECTED = 9
+
+
+@dataclass(frozen=True)
+class Keys:
+    """`time` may join several `time_parts`. It is `inferred` if no name of ours or flag gave it."""
+
+    time: str | None
+    time_parts: tuple[str, ...]
+    series: str | None
+    cutoff: str | None
+    inferred: bool = False
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (*self.time_parts, *(name for name in (self.cutoff, self.series) if name))
+
+
+def find_keys(
+    table: Table, time: str | None = None, series: str | None = None, cutoff: str | None = None
+) -> Keys:
+    """The arguments are the user's flags, and None leaves a column to be found."""
+    series = table.require(series, "--series") if series else table.find(SERIES)
+    cutoff = table.require(cutoff, "--cutoff") if cutoff else table.find(CUTOFF)
+    parts = _given_time(table, time) if time else _found_time(table, (series, cutoff))
+    if series is not None and series in (*parts, cutoff):
+        raise InputError(
+            f"Column {series!r} holds times, so it cannot name the series. Correct --series."
+        )
+    if not parts:
+        return Keys(None, (), series, cutoff)
+    column = parts[0] if len(parts) == 1 else table.join_times(parts)
+    if not time:
+        what = f"Column {column!r} is"
+        if len(parts) > 1:
+            what = f"Columns {' and '.join(map(repr, parts))} together are"
+        table.note(f"{what} the time.", "--time")
+    inferred = not time and not set(parts) & set(_named_times(table))
+    return Keys(column, parts, series, cutoff, inferred)
+
+
+def _given_time(table: Table, time: str) -> tuple[str, ...]:
+    names = [time] if table.find(time) else time.split(",")
+    return tuple(table.require(name.strip(), "--time") for name in names)
+
+
+def _named_times(table: Table) -> list[str]:
+    return [name for name in map(table.find, TIME_NAMES) if name]
+
+
+def _found_time(table: Table, taken: tuple[str | None, ...]) -> tuple[str, ...]:
+    named = [name for name in _named_times(table) if name not in taken]
+    if len(named) == 1 and named[0] == table.find("ds"):
+        return (named[0],)
+    cells = {name: _some_cells(table, name) for name in table.columns if name not in taken}
+    clocks = [name for name in cells if _mostly(map(CLOCK.fullmatch, cells[name]))]
+    dated = [name for name in cells if name not in clocks and _mostly(map(is_date, cells[name]))]
+    found = [name for name in named if name not in clocks] or dated or named
+    found = found or [name for name in cells if NUMERIC_TIME.fullmatch(name)]
+    if not found:
+        return ()
+    column = found[0]
+    if len(found) > 1:
+        # A timestamp beside its date, say: the finer one orders the rows.
+        column = max(found, key=lambda name: len(table.codes(name).first_rows))
+        if column not in named:
+            _refuse_rival_times(table, column, found)
+    days_only = column in dated and not any(":" in cell for cell in cells[column])
+    if days_only and len(clocks) == 1 and len(table.codes(column).first_rows) < table.rows:
+        return (column, clocks[0])
+    return (column,)
+
+
+def _some_cells(table: Table, column: str) -> list[str]:
+    rows = np.unique(np.linspace(0, table.rows - 1, CELLS_INSPECTED).astype(np.int64))
+    # A decimal such as 10.2024 reads as a month too, and among forecasts it is a number.
+    return ["" if re.fullmatch(r"[-+]?\d*\.?\d+", c) else c for c in table.text(column, rows)]
+
+
+def _mostly(verdicts: Iterable[object]) -> bool:
+    """A few bad cells must be reported when the column is read, and not hide it."""
+    return bool(np.mean([bool(verdict) for verdict in verdicts]) > 0.5)
+
+
+def _refuse_rival_times(table: Table, column: str, found: list[str]) -> None:
+    order = np.argsort(table.times(column, missing=True).values, kind="stable")
+    for rival in found:
+        if (np.diff(table.times(rival, missing=True).values[order]) < 0).any():
+            raise InputError(
+                f"{table.name}: columns {column!r} and {rival!r} both hold dates, and they put "
+                "the rows in different orders. Name the outcome's time with --time."
+            )

@@ -1,0 +1,43 @@
+"""Options that say what the columns of a table of forecasts are. Both series commands take them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
+
+from pattern_bounds.options.declare import Name, Names, Number, Options, option
+
+TIME = "Time"
+CANDIDATES = "Candidates"
+LOSS = "Loss"
+
+Duplicates = Literal["first", "last", "mean"]
+
+# Within this range no product of a setting and a loss can overflow.
+SMALLEST_SCALE, LARGEST_SCALE = 1e-100, 1e100
+SCALE: dict[str, Any] = {"ge": SMALLEST_SCALE, "le": LARGEST_SCALE}
+
+
+def _joined(value: Any) -> Any:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else value
+
+
+class ColumnOptions(Options):
+    time: Annotated[Name, BeforeValidator(_joined)] | None = option(
+        None, TIME, "Column of times, or several that make one, as in Date,Time.", metavar="COL"
+    )
+    series: Name | None = option(
+        None, TIME, "Column that names each row's series; unique_id by default.", metavar="COL"
+    )
+    cutoff: Name | None = option(
+        None, TIME, "Column of when each forecast was made; cutoff by default.", metavar="COL"
+    )
+    losses: bool = option(False, CANDIDATES, "DATA holds one column of losses per candidate.")
+    predictions: Names | None = option(
+        None, CANDIDATES, "Columns of your models' predictions.", metavar="A,B"
+    )
+    target: Name | None = option(
+        None, CANDIDATES, "Column of outcomes; y by default.", metavar="COL"
+    )
+    max_loss: Number | None = option(
+        None, LOSS, "Cap on the loss; with --losses, their range (default 1).", metavar="M", **SCALE
+    )
