@@ -28,6 +28,9 @@ class FileOptions(Options):
     )
     encoding: str | None = option(None, GROUP, "Text encoding, such as cp1252.", metavar="NAME")
     delimiter: str | None = option(None, GROUP, "Cell separator, 'tab' or 'space'.", metavar="CHAR")
+    quotes: Literal["enclose", "text"] | None = option(
+        None, GROUP, "Whether double quotes enclose cells or are part of their text."
+    )
     header_line: Whole | None = option(
         None, GROUP, "Line of the column names; 0 if there are none.", metavar="N", ge=0
     )

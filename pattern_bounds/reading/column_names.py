@@ -59,7 +59,7 @@ def _index_name(cells: Grid, index: int, names: list[str], context: Context) -> 
         return default_name(index)
     typed = cells.typed(index)
     if typed is not None:
-        is_data = bool((typed[0] % 1 > 0).any())
+        is_data = bool((typed[0] > np.floor(typed[0])).any())
     else:
         filled = [cell for cell in map(str.strip, cells.text(index)) if cell]
         if filled and is_date(min(filled)) and is_date(max(filled)):

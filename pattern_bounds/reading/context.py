@@ -15,6 +15,7 @@ class Context:
     role: str = "data"  # or "config", or what a second file is for, such as "pairs"
     options: FileOptions = field(default_factory=FileOptions)
     guesses: list[Guess] = field(default_factory=list)
+    line_word: str = "line"  # a workbook has rows
 
     def flag(self, option: str, value: object = None) -> str:
         """How the user would set a reading option for this file."""
@@ -31,7 +32,8 @@ class Context:
             self.guesses.append(guess)
 
     def error(self, problem: str, line: int | None = None) -> InputError:
-        return InputError(f"{self.name}{'' if line is None else f', line {line}'}: {problem}")
+        place = self.name if line is None else f"{self.name}, {self.line_word} {line}"
+        return InputError(f"{place}: {problem}")
 
     def refuse_options(self, what: str, *names: str) -> None:
         for name in names:

@@ -6,6 +6,7 @@ digits are then read by position, so a million dates cost a handful of regular e
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -63,6 +64,7 @@ _SPELLINGS = [
 ]
 _SHAPE = str.maketrans("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", "000000000abcdefghijklmnopqrstuvwxyz")
 _LONGEST = 80
+_ROWS_AT_ONCE = 2**14
 
 # year, month, day, clock (seconds), offset (seconds), short_year (1 for two digits), and `first`
 # and `middle` where day and month are not told apart. NaN where a cell has no such field.
@@ -93,6 +95,19 @@ def split_dates(cells: Texts) -> Fields:
     return fields
 
 
+def split_alike(characters: Ints) -> Iterator[Fields]:
+    """The same, block by block, for rows of bytes. It stops at one unlike the first in shape."""
+    first = characters[0]
+    match = _match(first.tobytes().decode("ascii", "replace").translate(_SHAPE))
+    is_digit = (first >= ord("0")) & (first <= ord("9"))
+    lowest = np.where(is_digit, ord("0"), first).astype(np.uint8)[:, None]
+    for start in range(0, len(characters), _ROWS_AT_ONCE):
+        by_place = np.ascontiguousarray(characters[start : start + _ROWS_AT_ONCE].T)
+        if match is None or ((by_place - lowest).max(axis=1) > 9 * is_digit).any():
+            return
+        yield defaultdict(lambda: np.nan, _read_fields(match, by_place.T))  # type: ignore[arg-type,return-value]
+
+
 def _match(shape: str) -> re.Match[str] | None:
     if len(shape) > _LONGEST or "00" not in shape:
         return None
@@ -102,7 +117,7 @@ def _match(shape: str) -> re.Match[str] | None:
 def _read_fields(match: re.Match[str], characters: Ints) -> dict[str, Floats | float]:
     found = {name: text for name, text in match.groupdict().items() if text}
     digits: dict[str, Floats | float] = {
-        name: (characters[:, slice(*match.span(name))] - 48) @ 10.0 ** np.arange(len(text))[::-1]
+        name: _number(characters[:, slice(*match.span(name))])
         for name, text in found.items()
         if text[0] == "0"
     }
@@ -119,6 +134,13 @@ def _read_fields(match: re.Match[str], characters: Ints) -> dict[str, Floats | f
     elif "zone" in found:
         fields["offset"] = 3600 * _ZONES[found["zone"]]
     return fields | {"clock": _clock(found, digits)}
+
+
+def _number(digits: Ints) -> Floats:
+    number = np.zeros(len(digits), np.int32)
+    for digit in digits.T:
+        number = 10 * number + (digit - ord("0"))
+    return number.astype(float)
 
 
 def _clock(found: dict[str, str], digits: dict[str, Floats | float]) -> Floats:

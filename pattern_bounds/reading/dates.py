@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Floats, Texts
+from pattern_bounds.arrays import Floats, Ints, Texts
 from pattern_bounds.reading.context import CellError, Context, shown
-from pattern_bounds.reading.date_fields import split_dates
+from pattern_bounds.reading.date_fields import Fields, split_alike, split_dates
 from pattern_bounds.reading.numbers import is_missing
 
 DATE_ORDERS = {"mdy": "month/day/year", "dmy": "day/month/year", "ymd": "year/month/day"}
@@ -19,9 +19,9 @@ _FIRST_YEAR = 1969  # of the century that two-digit years fall in, as in POSIX
 class Dates:
     """A column's wall-clock seconds under each order that fits it; under None if all agree."""
 
-    cells: Texts
+    cell: Callable[[int], str]
     by_order: dict[str | None, Floats]
-    offset: Floats
+    offset: Floats  # NaN where a time has no zone
     short_years: bool
 
 
@@ -29,11 +29,7 @@ def read_dates(cells: Texts, context: Context) -> Dates:
     fields = split_dates(cells)
     present = ~is_missing(cells)
     open_order = ~np.isnan(fields["first"])
-    given = context.options.date_order
-    orders: list[str | None] = [None]
-    if open_order.any():
-        orders = [order for order in DATE_ORDERS if given in (None, order)]
-    tried = {order: wall_seconds(fields, order) for order in orders}
+    tried = {order: wall_seconds(fields, order) for order in _orders(fields, context)}
     unread = {order: present & np.isnan(values) for order, values in tried.items()}
     fitting = {order: values for order, values in tried.items() if not unread[order].any()}
     if not fitting:
@@ -41,7 +37,37 @@ def read_dates(cells: Texts, context: Context) -> Dates:
         row = int(unread[order].argmax())
         wanted = f"a date as {DATE_ORDERS[order]}" if order and open_order[row] else "a date"
         raise CellError(row, f"{shown(cells[row])} is not {wanted}. Write it as 2024-01-31 13:45.")
-    return Dates(cells, fitting, fields["offset"], bool((fields["short_year"] == 1).any()))
+    return Dates(cells.item, fitting, fields["offset"], bool((fields["short_year"] == 1).any()))
+
+
+def read_alike(characters: Ints, context: Context) -> Dates | None:
+    """What `read_dates` gives, from rows of bytes that are all valid dates of one shape."""
+    rows, done = len(characters), 0
+    fitting: dict[str | None, Floats] = {}
+    for fields in split_alike(characters):
+        if not done:
+            fitting = {order: np.empty(rows) for order in _orders(fields, context)}
+            offset = (
+                np.broadcast_to(np.nan, rows)
+                if np.isnan(fields["offset"]).all()
+                else np.empty(rows)
+            )
+        block = slice(done, done := done + len(fields["year"]))
+        if offset.flags.writeable:
+            offset[block] = fields["offset"]
+        for order, values in fitting.items():
+            values[block] = wall_seconds(fields, order)
+    fitting = {order: values for order, values in fitting.items() if not np.isnan(values).any()}
+    if done < rows or not fitting:
+        return None
+    short_years = bool(fields["short_year"])
+    return Dates(lambda row: characters[row].tobytes().decode(), fitting, offset, short_years)
+
+
+def _orders(fields: Fields, context: Context) -> list[str | None]:
+    if np.isnan(fields["first"]).all():
+        return [None]
+    return [order for order in DATE_ORDERS if context.options.date_order in (None, order)]
 
 
 def wall_seconds(fields: Mapping[str, Floats], order: str | None) -> Floats:
@@ -53,7 +79,8 @@ def wall_seconds(fields: Mapping[str, Floats], order: str | None) -> Floats:
         month, day = first, middle
     elif order == "ymd":
         year, day = np.where(open_order, first, last), last
-    year = np.where(fields["short_year"] == 1, _FIRST_YEAR + (year - _FIRST_YEAR) % 100, year)
+    if np.any(is_short := fields["short_year"] == 1):
+        year = np.where(is_short, _FIRST_YEAR + (year - _FIRST_YEAR) % 100, year)
     month = np.where(open_order, month, fields["month"])
     day = np.where(open_order, day, fields["day"])
     return _midnights(year, month, day) + fields["clock"]
@@ -62,11 +89,11 @@ def wall_seconds(fields: Mapping[str, Floats], order: str | None) -> Floats:
 def _midnights(year: Floats, month: Floats, day: Floats) -> Floats:
     valid = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1)
     months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64)
-    start, end = (
-        (months + step).astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
-        for step in (0, 1)
-    )
-    return np.where(valid & (day <= end - start), (start + day - 1) * 86400.0, np.nan)
+    lowest = months.min(initial=0)
+    calendar = np.arange(lowest, months.max(initial=0) + 2).astype("datetime64[M]")
+    starts = calendar.astype("datetime64[D]").astype(float)
+    days = starts.take(months - lowest) + day - 1
+    return np.where(valid & (days < starts[1:].take(months - lowest)), days * 86400, np.nan)
 
 
 def to_seconds(dates: Dates, context: Context, all_columns: Callable[[], list[Dates]]) -> Floats:
@@ -102,7 +129,7 @@ def _refuse_if_reordered(dates: Dates, one: str, other: str, context: Context) -
         row = int(np.argmax(np.abs(first - second) > 0))
         raise CellError(
             row,
-            f"{shown(dates.cells[row])} could be {DATE_ORDERS[one]} or {DATE_ORDERS[other]}, and "
+            f"{shown(dates.cell(row))} could be {DATE_ORDERS[one]} or {DATE_ORDERS[other]}, and "
             f"the order of the rows depends on which. Give {context.flag('date_order', one)} or "
             f"{context.flag('date_order', other)}.",
         )
@@ -120,22 +147,24 @@ def _is_sorted(values: Floats) -> bool:
 
 
 def _in_utc(dates: Dates, wall: Floats, context: Context) -> Floats:
-    local = ~np.isnan(wall) & np.isnan(dates.offset)
+    zone, has_no_offset = context.options.timezone, np.isnan(dates.offset)
+    if zone is None and has_no_offset.all():
+        return wall.copy()
+    local = ~np.isnan(wall) & has_no_offset
     seconds = wall - np.nan_to_num(dates.offset)
-    zone = context.options.timezone
     if zone is not None and local.any():
-        seconds[local] = _localised(dates.cells, wall, np.flatnonzero(local), zone)
-    elif local.any() and not np.isnan(dates.offset).all():
+        seconds[local] = _localised(dates, wall, np.flatnonzero(local), zone)
+    elif local.any():
         row = int(local.argmax())
         raise CellError(
             row,
-            f"{shown(dates.cells[row])} has no time zone, but other times in its column have. "
+            f"{shown(dates.cell(row))} has no time zone, but other times in its column have. "
             f"Name its zone, as in {context.flag('timezone', 'UTC')}.",
         )
     return seconds
 
 
-def _localised(cells: Texts, wall: Floats, rows: np.ndarray, zone: str) -> Floats:
+def _localised(dates: Dates, wall: Floats, rows: np.ndarray, zone: str) -> Floats:
     whole = np.floor(wall[rows])
     naive = pd.DatetimeIndex(whole.astype(np.int64).astype("datetime64[s]"))
 
@@ -149,7 +178,7 @@ def _localised(cells: Texts, wall: Floats, rows: np.ndarray, zone: str) -> Float
         row = rows[np.isnan(early).argmax()]
         raise CellError(
             row,
-            f"{shown(cells[row])} does not exist in {zone}: the clocks skip it. Check the zone.",
+            f"{shown(dates.cell(row))} does not exist in {zone}: clocks skip it. Check the zone.",
         )
     twice = np.flatnonzero(early != late)
     if twice.size == 0:
@@ -164,7 +193,7 @@ def _localised(cells: Texts, wall: Floats, rows: np.ndarray, zone: str) -> Float
         row = rows[twice[0]]
         raise CellError(
             row,
-            f"{shown(cells[row])} happens twice in {zone}, and the order of the rows does not "
+            f"{shown(dates.cell(row))} happens twice in {zone}, and the order of the rows does not "
             "tell which is meant. Write the times with their UTC offsets.",
         )
     return seconds[forward]

@@ -45,6 +45,8 @@ def line_at(data: bytes, position: int) -> int:
 def _with_line_feeds(data: bytes) -> bytes:
     if b"\r" not in data:
         return data
+    if b"\r" not in (plain := data.replace(b"\r\n", b"\n")):
+        return plain
     # Python's csv module writes \r\r\n on Windows unless it is told not to.
     return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 

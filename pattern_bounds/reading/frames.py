@@ -1,4 +1,4 @@
-"""DataFrames, and Parquet files by way of them."""
+"""DataFrames, and arrays and Parquet files by way of them."""
 
 import hashlib
 import io
@@ -7,8 +7,9 @@ import json
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Floats, Texts
+from pattern_bounds.arrays import Floats, Ints, Texts
 from pattern_bounds.reading import limits
+from pattern_bounds.reading.column_names import default_name
 from pattern_bounds.reading.context import Context
 from pattern_bounds.reading.grid import Grid
 
@@ -23,10 +24,12 @@ class FrameCells(Grid):
         self._columns = [_simplified(column) for _, column in columns]
         self._texts: dict[int, Texts] = {}
 
-    def text(self, index: int) -> Texts:
+    def text(self, index: int, rows: Ints | None = None) -> Texts:
+        if rows is not None and self._columns[index].dtype.kind in "iuf":
+            return _as_text(self._columns[index].iloc[rows])
         if index not in self._texts:
             self._texts[index] = _as_text(self._columns[index])
-        return self._texts[index]
+        return self._texts[index] if rows is None else self._texts[index][rows]
 
     def typed(self, index: int) -> tuple[Floats, None] | None:
         column = self._columns[index]
@@ -49,6 +52,23 @@ class FrameCells(Grid):
                 values = np.where(np.isnan(typed[0]), np.inf, typed[0] + 0.0)  # NaNs differ in bits
                 digest.update(b"numbers" + values.astype("<f8").tobytes())
         return digest.hexdigest()
+
+
+def as_frame(source: pd.DataFrame | pd.Series | np.ndarray, context: Context) -> pd.DataFrame:
+    """Columns without names are called as those of a file without a header."""
+    if isinstance(source, pd.DataFrame):
+        return source
+    if isinstance(source, pd.Series):
+        return source.to_frame(default_name(0) if source.name is None else source.name)
+    try:
+        frame = pd.DataFrame(source, copy=False)
+    except (ValueError, TypeError):
+        raise context.error(
+            f"its shape, {source.shape}, and its type do not make rows and columns. Pass one or "
+            "two dimensions, or one dimension with named fields."
+        ) from None
+    context.check_shape(*frame.shape)
+    return frame if source.dtype.names else frame.rename(columns=default_name)
 
 
 def read_parquet(data: bytes, context: Context) -> pd.DataFrame:

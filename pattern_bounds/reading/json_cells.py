@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pattern_bounds.arrays import Texts
+from pattern_bounds.arrays import Ints, Texts
 from pattern_bounds.reading import limits
 from pattern_bounds.reading.column_names import loose
 from pattern_bounds.reading.context import Context, shown
@@ -47,14 +47,14 @@ class JsonCells(Grid):
         context.check_shape(self.rows, len(names))
         self.names = _column_order(list(self._groups), names)
 
-    def text(self, index: int) -> Texts:
+    def text(self, index: int, rows: Ints | None = None) -> Texts:
         if index not in self._texts:
             name, texts = self.names[index], np.full(self.rows, "", dtype=object)
-            for keys, (rows, cells) in self._groups.items():
+            for keys, (places, cells) in self._groups.items():
                 if name in keys:
-                    texts[rows] = np.array(cells[keys.index(name) :: len(keys)], dtype=object)
+                    texts[places] = np.array(cells[keys.index(name) :: len(keys)], dtype=object)
             self._texts[index] = texts
-        return self._texts[index]
+        return self._texts[index] if rows is None else self._texts[index][rows]
 
     def where(self, row: int) -> str:
         line = self._json.line(self._positions[row])

@@ -1,4 +1,4 @@
-"""The one way in: a path, standard input or a DataFrame becomes a Table."""
+"""The one way in: a path, standard input, a DataFrame or an array becomes a Table."""
 
 import hashlib
 import os
@@ -16,7 +16,8 @@ from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.reading.context import Context, counted
 from pattern_bounds.reading.decoding import to_utf8
 from pattern_bounds.reading.delimited.cells import CsvCells
-from pattern_bounds.reading.frames import FrameCells, read_parquet
+from pattern_bounds.reading.delimited.dialect import split_records
+from pattern_bounds.reading.frames import FrameCells, as_frame, read_parquet
 from pattern_bounds.reading.grid import Grid
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.json_cells import JsonCells
@@ -24,11 +25,11 @@ from pattern_bounds.reading.limits import MAX_BYTES
 from pattern_bounds.reading.source import PARQUET, read_bytes, unpack
 from pattern_bounds.reading.table import Table
 
-Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | pd.Series | np.ndarray
 
 _COMMENTS = re.compile(rb"(?:\s*+(?://|#)[^\n]*+)*+")
 _JSON = re.compile(rb'\s*(\{|\[\s*([\[{\]]|[-\d.eE+]+\s*,|"[^"\n]*"\s*,))')
-_CSV_OPTIONS = ("delimiter", "header_line", "extra_rows", "short_rows")
+_CSV_OPTIONS = ("delimiter", "quotes", "header_line", "extra_rows", "short_rows")
 
 
 def read_table(
@@ -79,20 +80,22 @@ def _names_rows(table: Table) -> bool:
 
 
 def _context(source: Source, role: str, options: ReadingOptions) -> Context:
-    if isinstance(source, pd.DataFrame):
-        name = "the DataFrame" if role == "data" else f"the {role} DataFrame"
+    if isinstance(source, pd.DataFrame | pd.Series | np.ndarray):
+        what = "array" if isinstance(source, np.ndarray) else "DataFrame"
+        name = f"the {what}" if role == "data" else f"the {role} {what}"
     elif isinstance(source, str | os.PathLike):
         name = "standard input" if os.fspath(source) == STANDARD_INPUT else os.fspath(source)
     else:
-        raise InputError(f"Give the data as a path or a DataFrame, not a {type(source).__name__}.")
+        kind = type(source).__name__
+        raise InputError(f"Give the data as a path, a DataFrame or an array, not a {kind}.")
     return Context(name, role, options if role == "data" else options.for_side_file())
 
 
 def _read(source: Source, context: Context, header: bool, nested: bool) -> Table:
     cells: Grid
-    if isinstance(source, pd.DataFrame):
-        context.refuse_options("a DataFrame", "format", "encoding", *_CSV_OPTIONS)
-        cells = frame = FrameCells(source, context)
+    if not isinstance(source, str | os.PathLike):
+        context.refuse_options("a DataFrame or an array", "format", "encoding", *_CSV_OPTIONS)
+        cells = frame = FrameCells(as_frame(source, context), context)
         sha256 = frame.content_hash()
     else:
         data = read_bytes(source, context, MAX_BYTES)
@@ -119,4 +122,4 @@ def _parse(data: bytes, context: Context, header: bool, nested: bool) -> Grid:
         if comments:
             data = b"\n" * comments.count(b"\n") + data[len(comments) :]
         return JsonCells(data, context, nested)
-    return CsvCells(data, context, header)
+    return CsvCells(split_records(data, context), context, header)

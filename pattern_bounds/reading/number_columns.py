@@ -22,7 +22,7 @@ class NumberColumns:
         """One reading of the column, or one for each mark if its own cells leave that open."""
         if index not in self._readings:
             if (typed := self._cells.typed(index)) is not None:
-                # Not kept: for whole numbers it would be a second copy of the table.
+                # Not kept: for a DataFrame's whole numbers it would be a second copy.
                 return [Numbers(typed[0], np.zeros(self._cells.rows, bool), typed[1])]
             given, is_typed = self._context.options.decimal, self._cells.delimiter is None
             self._readings[index] = readings(self._text(index), given, is_typed)

@@ -60,9 +60,12 @@ def is_missing(cells: Texts) -> Bools:
     return pd.Series(cells, dtype=object).isin(MISSING).to_numpy()
 
 
-def is_number(cell: str) -> bool:
-    """Whether the cell is a finite number with either decimal mark."""
-    return any(math.isfinite(_read_cell(cell, mark, False).value) for mark in GRAMMAR)
+def is_number(cell: str, finite: bool = True) -> bool:
+    """Whether the cell is a number with either decimal mark."""
+    if len(cell) < 30 and cell.isascii() and cell.replace(".", "", 1).isdigit():
+        return True  # the usual case, and the header's rules ask about thousands of cells
+    values = (_read_cell(cell, mark, False).value for mark in GRAMMAR)
+    return any(math.isfinite(value) if finite else not math.isnan(value) for value in values)
 
 
 def sole_mark(cell: str) -> str | None:

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -16,16 +16,17 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.reading.column_names import loose, name_columns
 from pattern_bounds.reading.context import CellError, Context, shown
 from pattern_bounds.reading.date_fields import is_date
-from pattern_bounds.reading.dates import Dates, read_dates, to_seconds
-from pattern_bounds.reading.grid import Grid
+from pattern_bounds.reading.dates import Dates, read_alike, read_dates, to_seconds
+from pattern_bounds.reading.grid import Codes, Grid, first_rows, spread
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.joined_times import join_times
 from pattern_bounds.reading.number_columns import NumberColumns
-from pattern_bounds.reading.numbers import MISSING, truth_values, why_not_a_number
+from pattern_bounds.reading.numbers import MISSING, is_number, truth_values, why_not_a_number
 
 Content = Literal["number", "date", "text", "empty"]
 _MONTH_DOT_YEAR = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")
 _MOSTLY = 0.9
+_SAMPLE_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,6 @@ class Times:
     is_date: bool
 
 
-@dataclass(frozen=True)
-class Codes:
-    """A column's labels, numbered from 0 in the order in which they first appear."""
-
-    of_row: Ints
-    first_rows: Ints  # `Table.text(column, first_rows)` spells the labels
-    empty: int | None  # the code of the empty cell, if there is one
-
-
 class Table:
     """`guesses` grows as columns are interpreted, so read it last."""
 
@@ -52,7 +44,7 @@ class Table:
         self._cells, self.context = cells, context
         self._index, self._repeated = name_columns(cells, context)
         self._trimmed_columns: dict[int, Texts] = {}
-        self._date_columns: dict[str, Dates] = {}
+        self._date_columns: dict[str, Dates | None] = {}
         self._numbers = NumberColumns(cells, self._index.values(), self._trimmed, context)
         self.name, self.sha256, self.rows = context.name, sha256, cells.rows
         self.columns: tuple[str, ...] = tuple(self._index)
@@ -113,23 +105,27 @@ class Table:
         return place if column is None else f"{place}, column {shown(column)}"
 
     def codes(self, column: str) -> Codes:
+        index = self._index[column]
+        if index >= 0 and self._cells.is_tidy(index) and (found := self._cells.codes(index)):
+            return found
         codes, labels = pd.factorize(self.text(column))
         empty = np.flatnonzero(labels == "")
-        first_rows = np.unique(codes, return_index=True)[1]
-        return Codes(codes, first_rows, int(empty[0]) if empty.size else None)
+        return Codes(codes, first_rows(codes), int(empty[0]) if empty.size else None)
 
     def text(self, column: str, rows: Ints | None = None) -> Texts:
         """Labels as written, but for stray spaces; "" where a cell is empty."""
+        index = self._index[column]
+        if index < 0:
+            return self._trimmed(index)[slice(None) if rows is None else rows].copy()
         if rows is not None:
-            return self.text(column)[rows]
-        if self._index[column] < 0:
-            return self._trimmed(self._index[column]).copy()
-        labels = self._cells.text(self._index[column])
-        if self.context.options.spaces != "keep":
-            raw, labels = labels, self._trimmed(self._index[column])
-            if labels is not raw:
-                self.context.guess("Stray and no-break spaces in labels were tidied.", "spaces")
-        if "".join(labels).isascii():
+            rows = np.flatnonzero(rows) if np.asarray(rows).dtype == bool else np.asarray(rows, int)
+        labels = self._cells.text(index, rows)
+        if rows is None and self._cells.is_tidy(index):
+            return labels
+        if self.context.options.spaces != "keep" and (tidied := _trim(labels)) is not labels:
+            self.context.guess("Stray and no-break spaces in labels were tidied.", "spaces")
+            labels = tidied
+        if unicodedata.is_normalized("NFC", "\0".join(labels)):
             return labels.copy()
         # An accent may be stored with its letter or after it; the label is the same.
         return np.array([unicodedata.normalize("NFC", label) for label in labels], dtype=object)
@@ -137,17 +133,25 @@ class Table:
     def kind(self, column: str) -> Content:
         if self._dates(column) is not None:
             return "date"
-        numbers = self._numbers.readings(self._index[column])[0]
+        index = self._index[column]
+        sample = self._cells.text(index, spread(self.rows, _SAMPLE_ROWS))
+        if len(sample) == _SAMPLE_ROWS and all(map(_is_word, _trim(sample))):
+            return "text"
+        numbers = self._numbers.readings(index)[0]
+        if not numbers.unread.any():
+            return "empty" if np.isnan(numbers.values).all() else "number"
         read, unread = int((~np.isnan(numbers.values)).sum()), int(numbers.unread.sum())
-        if not unread:
-            return "number" if read else "empty"
         if read >= _MOSTLY * (read + unread):
-            example = min(self._trimmed(self._index[column])[numbers.unread])
+            example = min(self._trimmed(index)[numbers.unread])
             self.context.guess(
                 f"The column {shown(column)} is mostly numbers, but counts as text because it "
                 f"holds {shown(example)}."
             )
         return "text"
+
+    def parse_numbers(self, columns: Iterable[str]) -> None:
+        """Optional: with this, asking for these columns' numbers does not parse all the others."""
+        self._cells.parse_numbers(self._index[column] for column in columns)
 
     def numbers(self, column: str, missing: bool = False, infinite: bool = False) -> Floats:
         """Floats. An empty or NA cell is NaN with `missing`, and else an error; so is infinity."""
@@ -160,8 +164,9 @@ class Table:
                 if (truths := truth_values(cells)) is None:
                     raise CellError(row, why_not_a_number(cells[row], self.context.flag("decimal")))
                 values = truths
-            bad = (np.isnan(values) & (not missing)) | (np.isinf(values) & (not infinite))
-            self._refuse(column, bad, "number")
+            if not np.isfinite(values).all():
+                bad = (np.isnan(values) & (not missing)) | (np.isinf(values) & (not infinite))
+                self._refuse(column, bad, "number")
         return values + 0.0  # a copy, in which -0 is 0 by every route
 
     def times(self, column: str, missing: bool = False) -> Times:
@@ -180,29 +185,34 @@ class Table:
     def _trimmed(self, index: int) -> Texts:
         if index not in self._trimmed_columns:
             raw = self._cells.text(index)
-            trimmed = np.array([cell.strip().replace("\u00a0", " ") for cell in raw], dtype=object)
-            self._trimmed_columns[index] = raw if np.array_equal(raw, trimmed) else trimmed
+            self._trimmed_columns[index] = raw if self._cells.is_tidy(index) else _trim(raw)
         return self._trimmed_columns[index]
 
     def _dates(self, column: str) -> Dates | None:
         """The column's dates, if it holds nothing else."""
-        if column not in self._date_columns and self._begins_with_a_date(self._index[column]):
-            with suppress(CellError):
-                cells = self._trimmed(self._index[column])
-                self._date_columns[column] = read_dates(cells, self.context)
-        return self._date_columns.get(column)
+        if column not in self._date_columns:
+            index, dates = self._index[column], None
+            if self._begins_with_a_date(index):
+                if (characters := self._cells.characters(index)) is not None:
+                    dates = read_alike(characters, self.context)
+                with suppress(CellError):
+                    dates = dates or read_dates(self._trimmed(index), self.context)
+            self._date_columns[column] = dates
+        return self._date_columns[column]
 
     def _begins_with_a_date(self, index: int) -> bool:
-        typed = self._cells.typed(index)
+        first = self._cells.text(index, np.array([0]))[0].strip().replace("\u00a0", " ")
+        if first in MISSING:
+            typed = self._cells.typed(index)
+            if typed is not None and (np.abs(np.modf(typed[0])[0] - 0.2) > 0.011).any():
+                return False
+            first = next((cell for cell in self._trimmed(index) if cell not in MISSING), "")
+        if not re.fullmatch(r"\d+\.\d+", first):
+            return is_date(first)
         # Only months like 01.2024 are both numbers and dates, and a leading zero gives them away.
-        if typed is not None and (np.abs(typed[0][:100] % 1 - 0.2) > 0.011).any():
-            return False
-        cells = self._trimmed(index)
-        first = next((cell for cell in cells if cell not in MISSING), "")
-        if re.fullmatch(r"\d+\.\d+", first):
-            months = (_MONTH_DOT_YEAR.fullmatch(cell) or cell in MISSING for cell in cells)
-            return all(months) and any(cell.startswith("0") for cell in cells)
-        return is_date(first)
+        cells = self._trimmed(index) if _MONTH_DOT_YEAR.fullmatch(first) else [first]
+        months = (_MONTH_DOT_YEAR.fullmatch(cell) or cell in MISSING for cell in cells)
+        return all(months) and any(cell.startswith("0") for cell in cells)
 
     def _all_dates(self) -> list[Dates]:
         return [dates for column in self.columns if (dates := self._dates(column)) is not None]
@@ -222,3 +232,13 @@ class Table:
             yield
         except CellError as error:
             raise InputError(f"{self.place(error.row, column)}: {error.problem}") from None
+
+
+def _trim(cells: Texts) -> Texts:
+    """The same array if nothing changes."""
+    trimmed = np.array([cell.strip().replace("\u00a0", " ") for cell in cells], dtype=object)
+    return cells if np.array_equal(cells, trimmed) else trimmed
+
+
+def _is_word(cell: str) -> bool:
+    return cell not in MISSING and not is_number(cell, finite=False)

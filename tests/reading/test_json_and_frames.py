@@ -95,3 +95,29 @@ def test_an_index_of_times_is_a_column(name, column, zone):
 def test_a_named_index_is_data():
     frame = pd.DataFrame({"id": ["a"], "pattern": ["p"], "x": [1]})
     assert from_frame(frame.set_index(["id", "pattern"])).columns == ("id", "pattern", "x")
+
+
+@pytest.mark.parametrize(
+    ("array", "text"),
+    [
+        (np.array([0.5, 2]), "column1\n0.5\n2\n"),
+        (pd.Series([0.5, 2]), "column1\n0.5\n2\n"),
+        (np.array([[1, 2], [3, 4]], ">i2"), "column1,column2\n1,2\n3,4\n"),
+        (np.array([["007", "x"], ["7", ""]]), "column1,column2\n007,x\n7,\n"),
+        (np.ma.masked_equal([[1, 2], [3, 9]], 9), "column1,column2\n1,2\n3,\n"),
+        (
+            np.array([("2024-01-31", b"a", 1.5)], [("ds", "M8[D]"), ("id", "S3"), ("y", "f4")]),
+            "ds,id,y\n2024-01-31,a,1.5\n",
+        ),
+    ],
+)
+def test_an_array_equals_its_file(array, text, tmp_path):
+    assert content_of(from_frame(array)) == content_of(read(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    "array", [np.array(1.0), np.zeros((2, 2, 2)), np.zeros(2, [("a", "f8", 3)]), np.zeros(0)]
+)
+def test_an_array_that_is_no_table_is_refused(array):
+    with pytest.raises(InputError, match=r"the array: .*rows"):
+        from_frame(array)

@@ -6,9 +6,9 @@ import numpy as np
 
 from pattern_bounds.arrays import Bools, Ints
 from pattern_bounds.reading.context import Context, counted, shown
-from pattern_bounds.reading.delimited.header import is_value, value_columns
-from pattern_bounds.reading.delimited.records import Records
+from pattern_bounds.reading.delimited.records import QUOTE, Records
 from pattern_bounds.reading.numbers import MISSING
+from pattern_bounds.reading.values import is_value, value_columns, word_columns
 
 _TOTAL = re.compile(
     r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|gesamt|mean|average|avg|median):?",
@@ -21,11 +21,12 @@ _LONGEST_FOOTER = 10
 def blank_records(records: Records) -> Bools:
     """The records with nothing in any cell."""
     filler = (records.delimiter + ' \t"\n').encode()
-    blank = records.starts == records.ends
-    maybe = ~blank
-    for offset in range(3):
-        maybe &= np.isin(records.byte_at(offset), list(filler))
-    for record in np.flatnonzero(maybe).tolist():
+    blank, is_filler = records.starts == records.ends, np.isin(np.arange(256), list(filler))
+    maybe = np.flatnonzero(is_filler.take(records.view.take(records.starts)) & ~blank)
+    for offset in (1, 2):
+        places = np.minimum(records.starts[maybe] + offset, records.ends[maybe])
+        maybe = maybe[is_filler[records.view[places]]]
+    for record in maybe.tolist():
         blank[record] = not records.raw(record).strip(filler) and not any(records.cells(record))
     return blank
 
@@ -33,11 +34,10 @@ def blank_records(records: Records) -> Bools:
 def data_records(
     records: Records, blank: Bools, header: int | None, start: int, width: int, context: Context
 ) -> Ints:
-    below = np.arange(len(records)) >= start
     if width == 1:
         # pandas writes a missing value as "" to keep it apart from a blank line.
-        blank = blank & (records.byte_at(0) != ord('"'))
-    rows: Ints = np.flatnonzero(below & ~blank)
+        blank = blank & (records.view[records.starts] != QUOTE)
+    rows: Ints = np.arange(start, len(records), dtype=np.int32)[~blank[start:]]
     if rows.size == 0:
         return rows
     if context.options.extra_rows == "keep":
@@ -55,16 +55,14 @@ def _without_repeated_headers(records: Records, rows: Ints, header: int, context
     names = [name.casefold() for name in records.cells(header)]
     if all(is_value(name) or not name for name in names):
         return rows  # a row of data may equal such a header
-    suspect = records.widths == len(names)
-    starts = {text[:1] for name in names for text in (name.encode(), name.upper().encode())}
-    first = np.where(records.byte_at(0) == ord('"'), records.byte_at(1), records.byte_at(0))
-    suspect &= np.isin(first, [start[0] for start in starts if start] + [first[header]])
-    bare = len(records.delimiter.join(names).encode())
-    lengths = [len(records.raw(header)), bare, bare + 2 * len(names)]
-    suspect &= np.isin(records.ends - records.starts, lengths)
-    longest = max(names, key=len)
-    repeats = []
-    for record in rows[suspect[rows]].tolist():
+    bare, lengths = len(records.delimiter.join(names).encode()), records.ends - records.starts
+    as_long = (lengths == lengths[header]) | (lengths == bare) | (lengths == bare + 2 * len(names))
+    suspects = np.flatnonzero(as_long[rows[0] :]) + rows[0]
+    starts = records.starts[suspects]
+    firsts = records.view[starts + (records.view[starts] == QUOTE)]
+    initials = b"".join(name.encode()[:1] + name.upper().encode()[:1] for name in names)
+    longest, repeats = max(names, key=len), []
+    for record in suspects[np.isin(firsts, list(initials + records.raw(header)[:2]))].tolist():
         if longest not in records.raw(record).decode().casefold():
             continue
         cells = [cell.casefold() for cell in records.cells(record)]
@@ -87,7 +85,7 @@ def _without_units(records: Records, rows: Ints, context: Context) -> Ints:
     if rows.size < 3 or any(map(is_value, cells := records.cells(rows[0]))):
         return rows
     numeric = value_columns([records.cells(record) for record in rows[1:6]])
-    words = {index for index, cell in enumerate(cells) if cell not in MISSING}
+    words = word_columns(cells)
     marked = {index for index in words if _UNIT.fullmatch(cells[index])}
     # One stray word among numbers is a bad cell, and must stay an error.
     if words - marked <= numeric and (len(words & numeric) > 1 or marked & numeric):
@@ -158,19 +156,19 @@ def _is_used_earlier(records: Records, record: int, label: str) -> bool:
 
 def rectangle(
     records: Records, rows: Ints, names: list[str], context: Context
-) -> tuple[bytes, int]:
-    """Text that holds the rows in one run, with a cell for each name, and where they begin."""
-    uneven = (records.widths[rows] != len(names)) | (records.starts[rows] == records.ends[rows])
+) -> tuple[Records, int]:
+    """Records that hold the rows in one run, with a cell for each name, and the first of them."""
+    uneven = ((records.widths != len(names)) | (records.starts == records.ends))[rows]
+    if rows[-1] - rows[0] + 1 == len(rows) and not uneven.any():
+        return records, int(rows[0])
     breaks = np.flatnonzero((np.diff(rows) > 1) | uneven[1:] | uneven[:-1]) + 1
-    if breaks.size == 0 and not uneven[0]:
-        return records.data, int(records.starts[rows[0]])
     pieces = []
     for first, stop in zip([0, *breaks], [*breaks, len(rows)], strict=True):
         if uneven[first]:
             pieces.append(_evened(records, int(rows[first]), names, context))
         else:
             pieces.append(records.data[records.starts[rows[first]] : records.ends[rows[stop - 1]]])
-    return b"\n".join([*pieces, b""]), 0
+    return Records(b"\n".join([*pieces, b""]), records.delimiter, context), 0
 
 
 def _evened(records: Records, record: int, names: list[str], context: Context) -> bytes:

@@ -1,81 +1,133 @@
-"""The cells of delimited text. pandas parses them, and makes strings only of what is asked for."""
+"""The cells of delimited text. Nothing is parsed until it is asked for."""
 
 import io
+import os
 import warnings
 from collections import Counter
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Floats, Texts
+from pattern_bounds.arrays import Floats, Ints, Texts
 from pattern_bounds.reading.context import Context
 from pattern_bounds.reading.delimited.body import blank_records, data_records, rectangle
-from pattern_bounds.reading.delimited.dialect import (
-    choose_delimiter,
-    spaces_to_tabs,
-    split_sep_line,
-)
 from pattern_bounds.reading.delimited.header import find_header
+from pattern_bounds.reading.delimited.quotes import refuse_swallowed_rows
 from pattern_bounds.reading.delimited.records import Records
-from pattern_bounds.reading.grid import Grid
+from pattern_bounds.reading.delimited.spans import Spans
+from pattern_bounds.reading.grid import Codes, Grid, spread
 from pattern_bounds.reading.numbers import MISSING, is_number, sole_mark
 
 _SAMPLE_ROWS = 20
+_FEW_ROWS = 256  # as many are split one by one, with no pass over the file
+_PIECE_BYTES, _PIECE_ROWS = 2**22, 10_000  # at least, so that a call of pandas is worth its start
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 
 
 class CsvCells(Grid):
-    def __init__(self, data: bytes, context: Context, header_required: bool) -> None:
-        self._context = context
-        self._records = records = _split(data, context)
-        self.delimiter = records.delimiter
+    def __init__(self, records: Records, context: Context, header_required: bool) -> None:
+        self._records, self._context, self.delimiter = records, context, records.delimiter
         blank = blank_records(records)
         self.names, header, start = find_header(records, blank, context, header_required)
+        refuse_swallowed_rows(records, start, len(self.names), context)
         self._rows = data_records(records, blank, header, start, len(self.names), context)
         self.rows = len(self._rows)
         context.check_shape(self.rows, len(self.names))
         if self.rows:
-            self._body, self._start = rectangle(records, self._rows, self.names, context)
-        self._texts: dict[int, Texts] = {}
-        self._batch = 1
+            self._body, self._first = rectangle(records, self._rows, self.names, context)
+        self._numbers: dict[int, tuple[Floats, str | None] | None] = {}
+        self._split_rows: dict[int, list[str]] = {}
 
     def where(self, row: int) -> str:
-        return f"line {self._records.line(self._rows[row])}"
+        return f"{self._context.line_word} {self._records.line(self._rows[row])}"
 
-    def text(self, index: int) -> Texts:
-        if index not in self._sample:
-            self._numeric  # noqa: B018 (that pass also gathers the columns of text)
-        if index not in self._texts:
-            # Each pass costs the whole file, so each takes twice as many columns as the last.
-            unread = [other for other in range(len(self.names)) if other not in self._texts]
-            at = unread.index(index)
-            wanted = (unread[at:] + unread[:at])[: self._batch]
-            self._batch *= 2
-            frame = self._parse(False, usecols=wanted, dtype=object, na_filter=False)
-            self._texts.update({other: frame[other].to_numpy(dtype=object) for other in wanted})
-        return self._texts[index]
+    def text(self, index: int, rows: Ints | None = None) -> Texts:
+        if rows is None:
+            return self._spans(index).text()
+        if len(rows) > _FEW_ROWS:
+            return self._spans(index).at(rows).text()
+        for row in set(rows.tolist()).difference(self._split_rows):
+            self._split_rows[row] = self._body.verbatim(self._first + row % self.rows)
+        return np.array([self._split_rows[row][index] for row in rows.tolist()], dtype=object)
+
+    def is_tidy(self, index: int) -> bool:
+        return self._spans(index).is_tidy()
+
+    def codes(self, index: int) -> Codes | None:
+        return self._spans(index).codes()
+
+    def characters(self, index: int) -> Ints | None:
+        return self._spans(index).characters()
 
     def typed(self, index: int) -> tuple[Floats, str | None] | None:
-        values = self._numeric.get(index)
-        if values is None or np.isinf(values).any():
-            return None
-        if values.dtype.kind != "f":
-            return values.astype(float), None
-        if any(sole_mark(cell) == self._mark for cell in self._sample[index]):
-            return values, self._mark
-        return (values, None) if self._mark_is_certain else None
+        if index in self._sample and index not in self._numbers:
+            # A pass costs the whole file, and who asks for one column mostly asks for the rest.
+            self.parse_numbers(self._sample)
+        return self._numbers.get(index)
+
+    def parse_numbers(self, indices: Iterable[int]) -> None:
+        wanted = sorted((self._sample.keys() & set(indices)) - self._numbers.keys())
+        if not wanted:
+            return
+        values = np.empty((len(wanted), self.rows))
+        step = max(_PIECE_ROWS, self.rows * _PIECE_BYTES // len(self._body.data))
+
+        def parse(row: int) -> list[str]:
+            return self._parse(row, wanted, values[:, row : row + step])
+
+        with warnings.catch_warnings(), ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+            kinds = zip(*pool.map(parse, range(0, self.rows, step)), strict=True)
+        for index, column, found in zip(wanted, values, map(set, kinds), strict=True):
+            is_proven = any(sole_mark(cell) == self._mark for cell in self._sample[index])
+            is_sure = found <= set("iuf" if is_proven or self._mark_is_certain else "iu")
+            self._numbers[index] = (column, self._mark if is_proven else None) if is_sure else None
+
+    def _parse(self, row: int, wanted: list[int], into: Floats) -> list[str]:
+        """Fill `into` from that row on, and give the kind of dtype that each column came as."""
+        body, first, count = self._body, self._first + row, into.shape[1]
+        piece = body.data[body.starts[first] : body.ends[first + count - 1] + 1]
+        delimiter = body.delimiter.encode()
+        if self._mark == ",":
+            # pandas' own decimal="," would take 1.234 as well, and as a little over one.
+            piece, delimiter = piece.translate(_SWAP_MARKS), delimiter.translate(_SWAP_MARKS)
+        try:
+            frame = pd.read_csv(
+                io.BytesIO(piece),
+                sep=delimiter.decode(),
+                header=None,
+                names=range(len(self.names)),
+                usecols=wanted,
+                na_values=MISSING,
+                keep_default_na=False,
+                skip_blank_lines=False,
+                engine="c",
+                **_exact_floats(),
+            )
+        except OverflowError:  # an integer of hundreds of digits
+            return ["O"] * len(wanted)
+        for target, (_, column) in zip(into, frame.items(), strict=True):
+            if column.dtype.kind in "iuf":
+                target[:] = column.to_numpy()
+        return [dtype.kind for dtype in frame.dtypes]
+
+    def _spans(self, index: int) -> Spans:
+        ends = self._cell_ends
+        starts = ends[:, index - 1] + 1 if index else self._body.starts[self._first :][: self.rows]
+        return Spans.between(self._body, starts, ends[: self.rows, index])
+
+    @cached_property
+    def _cell_ends(self) -> Ints:
+        return self._body.cell_ends(self._first, self.rows)
 
     @cached_property
     def _sample(self) -> dict[int, list[str]]:
         """Some cells of each column that seems to hold numbers."""
-        picked = np.unique(np.linspace(0, self.rows - 1, _SAMPLE_ROWS).astype(int))
-        rows = [self._records.cells(record) for record in self._rows[picked]]
-        columns = (
-            [row[index] for row in rows if index < len(row) and row[index] not in MISSING]
-            for index in range(len(self.names))
-        )
+        rows = [self._body.cells(self._first + row) for row in spread(self.rows, _SAMPLE_ROWS)]
+        columns = ([c for c in column if c not in MISSING] for column in zip(*rows, strict=True))
         return {index: cells for index, cells in enumerate(columns) if all(map(is_number, cells))}
 
     @cached_property
@@ -86,65 +138,8 @@ class CsvCells(Grid):
 
     @cached_property
     def _mark_is_certain(self) -> bool:
-        is_plain = self.delimiter == "," and self._body.find(b'"', self._start) < 0
-        return is_plain or self._context.options.decimal is not None
-
-    @cached_property
-    def _numeric(self) -> dict[int, np.ndarray]:
-        swap = self._mark == ","
-        textual = [index for index in range(len(self.names)) if index not in self._sample]
-        try:
-            frame = self._parse(
-                swap,
-                usecols=list(self._sample) if swap else range(len(self.names)),
-                dtype=None if swap else dict.fromkeys(textual, object),
-                na_values={index: list(MISSING) for index in self._sample},
-                keep_default_na=False,
-                **_exact_floats(),
-            )
-        except OverflowError:  # an integer of hundreds of digits
-            return {}
-        if not swap:
-            self._texts.update({index: frame[index].to_numpy(dtype=object) for index in textual})
-        return {
-            index: column.to_numpy()
-            for index, column in frame.items()
-            if index in self._sample and column.dtype.kind in "iuf"
-        }
-
-    def _parse(self, swap_marks: bool, **settings: Any) -> pd.DataFrame:
-        body, delimiter = self._body, self._records.delimiter.encode()
-        if swap_marks:
-            # pandas' own decimal="," would take 1.234 as well, and as a little over one.
-            body, delimiter = body.translate(_SWAP_MARKS), delimiter.translate(_SWAP_MARKS)
-        stream = io.BytesIO(body)
-        stream.seek(self._start)
-        with warnings.catch_warnings():
-            # A column of mixed types is read again as text.
-            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-            return pd.read_csv(
-                stream,
-                sep=delimiter.decode(),
-                header=None,
-                names=range(len(self.names)),
-                nrows=self.rows,
-                skip_blank_lines=False,
-                engine="c",
-                **settings,
-            )
-
-
-def _split(data: bytes, context: Context) -> Records:
-    declared, data = split_sep_line(data if data.endswith(b"\n") else data + b"\n")
-    if line := context.options.header_line:
-        *above, rest = data.split(b"\n", min(line - 1, len(data)))
-        if not rest.partition(b"\n")[0].strip():
-            raise context.error(f"{context.flag('header_line', line)} names no line with text.")
-        data = b"\n" * len(above) + rest  # blanked, so that the lines keep their numbers
-    delimiter = choose_delimiter(data, declared, context)
-    if delimiter == " ":
-        data, delimiter = spaces_to_tabs(data), "\t"
-    return Records(data, delimiter, context)
+        is_unquoted = self._body.data.find(b'"', self._body.starts[self._first]) < 0
+        return (self.delimiter == "," and is_unquoted) or self._context.options.decimal is not None
 
 
 @cache

@@ -1,10 +1,12 @@
-"""Finds the delimiter."""
+"""Finds the delimiter, and splits the text into records."""
 
 import re
 from collections import Counter
 
 from pattern_bounds.options.reading import NAMED_DELIMITERS, is_delimiter
 from pattern_bounds.reading.context import Context
+from pattern_bounds.reading.delimited.quotes import with_regular_quotes
+from pattern_bounds.reading.delimited.records import Records
 from pattern_bounds.reading.numbers import MISSING, is_number
 
 # In order of preference: commas also occur within the cells of the other dialects.
@@ -15,21 +17,26 @@ _SAMPLE_BYTES = 2**20
 _SAMPLE_LINES = 500
 
 
-def split_sep_line(data: bytes) -> tuple[str | None, bytes]:
-    """The delimiter that Excel's `sep=` line names, and the text with that line left blank."""
-    match = _SEP_LINE.match(data)
-    if match and is_delimiter(delimiter := match[1].decode("latin-1")):
-        return delimiter, data[match.end() - 1 :]
-    return None, data
+def split_records(data: bytes, context: Context) -> Records:
+    data, declared = data if data.endswith(b"\n") else data + b"\n", None
+    if (match := _SEP_LINE.match(data)) and is_delimiter(match[1].decode("latin-1")):
+        data, declared = data[match.end() - 1 :], match[1].decode()  # Excel's sep= line
+    if line := context.options.header_line:
+        *above, rest = data.split(b"\n", min(line - 1, len(data)))
+        data = b"\n" * len(above) + rest  # blanked, so that the lines keep their numbers
+    delimiter = _choose_delimiter(data, declared, context)
+    if delimiter == " ":
+        data, delimiter = _spaces_to_tabs(data), "\t"
+    return Records(with_regular_quotes(data, delimiter, context), delimiter, context)
 
 
-def choose_delimiter(data: bytes, declared: str | None, context: Context) -> str:
+def _choose_delimiter(data: bytes, declared: str | None, context: Context) -> str:
     if (given := context.options.delimiter) is not None:
         return NAMED_DELIMITERS.get(given.lower(), given)
     if declared is not None:
         return declared
     lines = _sample(data)
-    if _is_one_column_of_numbers(lines):
+    if not lines or _is_one_column_of_numbers(lines):
         return "\t"
     delimiter = max(_NAMES, key=lambda delimiter: _agreement(lines, delimiter))
     if not _agreement(lines, delimiter):
@@ -39,7 +46,7 @@ def choose_delimiter(data: bytes, declared: str | None, context: Context) -> str
     return delimiter
 
 
-def spaces_to_tabs(data: bytes) -> bytes:
+def _spaces_to_tabs(data: bytes) -> bytes:
     data = re.sub(rb"(?m)^[ \t]+|(?<![ \t])[ \t]++$", b"", data)
     return re.sub(rb'("[^"]*")|[ \t]+', lambda match: match[1] or b"\t", data)
 

@@ -7,16 +7,12 @@ import numpy as np
 from pattern_bounds.arrays import Bools
 from pattern_bounds.reading.column_names import default_name
 from pattern_bounds.reading.context import Context, counted
-from pattern_bounds.reading.date_fields import is_date
 from pattern_bounds.reading.delimited.records import Records
-from pattern_bounds.reading.numbers import MISSING, is_number
+from pattern_bounds.reading.numbers import MISSING
+from pattern_bounds.reading.values import is_value, value_columns
 
 _SAMPLE_ROWS = 100
 _SAMPLE_CELLS = 200_000
-
-
-def is_value(cell: str) -> bool:
-    return is_number(cell) or is_date(cell)
 
 
 def find_header(
@@ -24,13 +20,15 @@ def find_header(
 ) -> tuple[list[str], int | None, int]:
     """The column names, the record that holds them if any does, and the first record after it."""
     filled = np.flatnonzero(~blank)[:_SAMPLE_ROWS].tolist()
+    given = context.options.header_line
+    if given and given - 1 not in filled[:1]:
+        raise context.error(f"{context.flag('header_line', given)} names no line with text.")
     if not filled:
         raise context.error("it has no rows of data.")
     widest = int(records.widths[filled].max())
     context.check_shape(1, widest)
     filled = filled[: _SAMPLE_CELLS // widest]
     rows = [records.cells(record) for record in filled]
-    given = context.options.header_line
     at = 0 if given is not None else _first_table_row(rows, filled)
     if at:
         context.guess(f"Skipped {counted(at, 'title row')} above the table.", "header_line")
@@ -80,17 +78,6 @@ def _first_table_row(rows: list[list[str]], records: list[int]) -> int:
         ):
             return first if row in above else at
     return first
-
-
-def value_columns(rows: list[list[str]]) -> set[int]:
-    """The columns in which these rows hold numbers or dates and nothing else."""
-    found = [
-        (index, is_value(cell))
-        for row in rows
-        for index, cell in enumerate(row)
-        if cell not in MISSING
-    ]
-    return {index for index, _ in found} - {index for index, value in found if not value}
 
 
 def _names_all(row: list[str], used: set[int]) -> bool:

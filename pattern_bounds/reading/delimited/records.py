@@ -1,6 +1,9 @@
 """Where each record of delimited text lies, and how many cells it has."""
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -8,94 +11,74 @@ from pattern_bounds.arrays import Ints
 from pattern_bounds.reading.context import Context
 from pattern_bounds.reading.decoding import line_at
 
-_QUOTE, _NEWLINE = ord('"'), ord("\n")
-_BLOCK = 2**18  # small enough to stay in the processor's cache
+QUOTE, NEWLINE = ord('"'), ord("\n")
+BLOCK = 2**18  # small enough to stay in the processor's cache
 
 
 class Records:
-    """The records of `data`, which is rewritten so that its quotes follow RFC 4180."""
+    """The records of `data`, which ends with a line feed and whose quotes follow RFC 4180."""
 
     def __init__(self, data: bytes, delimiter: str, context: Context) -> None:
-        self.delimiter = delimiter
-        quotes = _quote_positions(data)
-        if not _quotes_are_regular(data, quotes, ord(delimiter)):
-            data = _with_regular_quotes(data, delimiter.encode(), context)
-            quotes = _quote_positions(data)
-        self.data = data
-        self.ends, self.widths = _scan(data, quotes, ord(delimiter), context)
-        self.starts = np.concatenate(([0], self.ends[:-1] + 1))
+        self.data, self.delimiter, self._context = data, delimiter, context
+        self.view, self.has_quotes = np.frombuffer(data, np.uint8), b'"' in data
+        self._position: Any = np.int32 if len(data) < 2**31 - BLOCK else np.int64
+        ends, cells_so_far, seen, count = [np.array([-1])], [np.array([-1])], 0, 0
+        for start, edges in self._edges(0, len(data)):
+            last_cells = np.flatnonzero(self.view[start:].take(edges) == NEWLINE)
+            ends.append((edges[last_cells] + start).astype(self._position))
+            cells_so_far.append((last_cells + seen).astype(self._position))
+            seen, count = seen + len(edges), count + len(last_cells)
+            context.check_shape(count, 1)
+        bounds = np.concatenate(ends, dtype=self._position)
+        self.starts, self.ends = bounds[:-1] + 1, bounds[1:]
+        self.widths = np.diff(np.concatenate(cells_so_far, dtype=self._position))
         escaped = re.escape(delimiter)
         self._cell = re.compile(f'(?:"((?:[^"]++|"")*+)"|([^{escaped}]*)){escaped}')
 
     def __len__(self) -> int:
         return len(self.ends)
 
+    @cached_property
+    def is_ascii(self) -> bool:
+        return self.data.isascii()
+
     def raw(self, record: int) -> bytes:
         return self.data[self.starts[record] : self.ends[record]]
 
     def cells(self, record: int) -> list[str]:
         """One record's cells without the spaces around them."""
+        return [cell.strip() for cell in self.verbatim(record)]
+
+    def verbatim(self, record: int) -> list[str]:
         text = self.raw(record).decode()
         if '"' not in text:
-            return [cell.strip() for cell in text.split(self.delimiter)]
+            return text.split(self.delimiter)
         found = self._cell.findall(text + self.delimiter)
-        return [(quoted.replace('""', '"') or bare).strip() for quoted, bare in found]
+        return [quoted.replace('""', '"') or bare for quoted, bare in found]
 
     def line(self, record: int) -> int:
+        if self._context.line_word == "row":
+            return int(record) + 1
         return line_at(self.data, int(self.starts[record]))
 
-    def byte_at(self, offset: int) -> Ints:
-        """The byte at that offset in each record; a line feed past its end."""
-        return np.frombuffer(self.data, np.uint8)[np.minimum(self.starts + offset, self.ends)]
+    def cell_ends(self, first: int, count: int) -> Ints:
+        """The position after each cell, for a run of records that are equally wide."""
+        ends, done = np.empty(count * int(self.widths[first]), self._position), 0
+        for start, edges in self._edges(self.starts[first], self.ends[first + count - 1] + 1):
+            np.add(edges, start, out=ends[done : done + len(edges)], casting="unsafe")
+            done += len(edges)
+        return ends.reshape(count, -1)
 
-
-def _quote_positions(data: bytes) -> Ints:
-    if b'"' not in data:
-        return np.empty(0, np.int64)
-    return np.flatnonzero(np.frombuffer(data, np.uint8) == _QUOTE)
-
-
-def _quotes_are_regular(data: bytes, quotes: Ints, delimiter: int) -> bool:
-    view, edges = np.frombuffer(data, np.uint8), [delimiter, _NEWLINE, _QUOTE]
-    # Before a quote at position 0, the index wraps round to the final line feed.
-    neighbours = np.concatenate((view[quotes[0::2] - 1], view[quotes[1::2] + 1]))
-    return len(quotes) % 2 == 0 and bool(np.isin(neighbours, edges).all())
-
-
-def _with_regular_quotes(data: bytes, delimiter: bytes, context: Context) -> bytes:
-    """Drop the spaces around quoted cells, and escape the quotes within bare ones."""
-    edge = re.escape(delimiter) + rb"\n"
-    cell = rb'(?<![^%b])(?: *+("(?:[^"]++|"")*+") *+(?=[%b])|[^%b"]*+"[^%b]*)' % ((edge,) * 4)
-
-    def regular(match: re.Match[bytes]) -> bytes:
-        if match[1]:
-            return match[1]
-        if match[0].lstrip().startswith(b'"') and match[0].count(b'"') % 2:
-            raise context.error(
-                "a quote opens a cell and is not closed at the cell's end. Close it, and double "
-                "any quote within the cell.",
-                line_at(data, match.start()),
-            )
-        return b'"' + match[0].replace(b'"', b'""') + b'"'
-
-    return re.sub(cell, regular, data)
-
-
-def _scan(data: bytes, quotes: Ints, delimiter: int, context: Context) -> tuple[Ints, Ints]:
-    view = np.frombuffer(data, np.uint8)
-    ends, cells_so_far, seen, records = [], [], 0, 0
-    for start in range(0, len(view), _BLOCK):
-        block = view[start : start + _BLOCK]
-        edges = np.flatnonzero((block == delimiter) | (block == _NEWLINE))
-        before, through = np.searchsorted(quotes, (start, start + _BLOCK))
-        if before % 2 or through > before:
-            opened = before + np.searchsorted(quotes[before:through], edges + start)
-            edges = edges[opened % 2 == 0]
-        last_cells = np.flatnonzero(block[edges] == _NEWLINE)
-        ends.append(edges[last_cells] + start)
-        cells_so_far.append(last_cells + seen)
-        seen += len(edges)
-        records += len(last_cells)
-        context.check_shape(records, 1)
-    totals: Ints = np.concatenate([[-1], *cells_so_far])
-    return np.concatenate(ends), totals[1:] - totals[:-1]
+    def _edges(self, begin: int, end: int) -> Iterator[tuple[int, Ints]]:
+        """Block by block: its start, and the delimiters and line feeds in it that end a cell."""
+        is_open = False
+        for start in range(begin, end, BLOCK):
+            block = self.view[start : min(start + BLOCK, end)]
+            marks = (block == ord(self.delimiter)) | (block == NEWLINE)
+            if not self.has_quotes:
+                yield start, np.flatnonzero(marks)
+            elif (edges := np.flatnonzero(marks | (block == QUOTE))).size:
+                is_quote = block.take(edges) == QUOTE
+                within = np.logical_xor.accumulate(is_quote) ^ is_open
+                is_open = within[-1]
+                yield start, edges[~(is_quote | within)]

@@ -1,0 +1,121 @@
+"""One column as places in the file's bytes, so that labels and dates need no string for a cell."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pattern_bounds.arrays import Ints, Texts
+from pattern_bounds.reading.delimited.records import QUOTE, Records
+from pattern_bounds.reading.grid import Codes, first_rows, spread
+
+_LONGEST = 80  # beyond this, a string for each cell is the faster way
+_ROWS_AT_ONCE = 2**15
+_LOW_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
+_HIGH_BITS = np.uint64(0x8080808080808080)
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class Spans:
+    records: Records
+    starts: Ints
+    lengths: Ints
+
+    @classmethod
+    def between(cls, records: Records, starts: Ints, ends: Ints) -> "Spans":
+        if records.has_quotes:
+            is_quoted = records.view[starts] == QUOTE
+            starts, ends = starts + is_quoted, ends - is_quoted
+        return cls(records, starts, ends - starts)
+
+    def at(self, rows: Ints | slice) -> "Spans":
+        return Spans(self.records, self.starts[rows], self.lengths[rows])
+
+    def text(self) -> Texts:
+        """Equal cells share one string."""
+        if len(self.starts) > _ROWS_AT_ONCE and (codes := self.codes()):
+            return self.at(codes.first_rows)._strings()[codes.of_row]
+        return self._strings()
+
+    def is_tidy(self) -> bool:
+        for _, part in self._parts():
+            filled = part.at(np.flatnonzero(part.lengths)) if part.lengths.min() == 0 else part
+            outer = self.records.view.take(np.r_[filled.starts, filled.starts + filled.lengths - 1])
+            if (outer <= ord(" ")).any():
+                return False
+        return self.records.is_ascii or (
+            self.lengths.max() <= _LONGEST
+            and not any((part._words() & _HIGH_BITS).any() for _, part in self._parts())
+        )
+
+    def characters(self) -> Ints | None:
+        width = int(self.lengths[0])
+        if not 0 < width <= _LONGEST or (self.lengths != width).any():
+            return None
+        cells = self._at_each_byte(f"V{width}")[self.starts]
+        return cells.view(np.uint8).reshape(-1, width)
+
+    def codes(self) -> Codes | None:
+        if (longest := int(self.lengths.max())) > _LONGEST:
+            return None
+        keys = np.concatenate([part._keys() for _, part in self._parts()])
+        codes: Ints
+        first: Ints
+        if _are_distinct(keys[spread(len(keys), 20_000)]) and _are_distinct(keys):
+            codes = first = np.arange(len(keys))
+        else:
+            codes = pd.factorize(keys)[0]
+            first = first_rows(codes)
+            # Up to eight bytes, a key is the cell itself, scrambled. Longer cells could collide.
+            if longest > 8 and not self._equal_to(first[codes]):
+                return None
+        empty = codes[self.lengths.argmin()] if self.lengths.min() == 0 else None
+        return Codes(codes, first, None if empty is None else int(empty))
+
+    def _parts(self) -> Iterator[tuple[slice, "Spans"]]:
+        for start in range(0, len(self.starts), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            yield rows, self.at(rows)
+
+    def _strings(self) -> Texts:
+        data, cells = self.records.data, np.empty(len(self.starts), object)
+        for rows, part in self._parts():
+            places = zip(part.starts.tolist(), (part.starts + part.lengths).tolist(), strict=True)
+            text = b"\0".join([data[start:end] for start, end in places]).decode()
+            cells[rows] = text.replace('""', '"').split("\0")
+        return cells
+
+    def _at_each_byte(self, dtype: str) -> np.ndarray:
+        """Overlapping items of that type, one beginning at each byte of the file."""
+        data = self.records.data.ljust(size := np.dtype(dtype).itemsize)
+        return np.ndarray(len(data) - size + 1, dtype, data, strides=(1,))
+
+    def _words(self) -> np.ndarray:
+        """Row k holds bytes 8k to 8k + 7 of every cell, with zeros past the cell's end."""
+        at_each_byte = self._at_each_byte("<u8")
+        offsets = np.arange(0, max(1, self.lengths.max()), 8)[:, None]
+        places, last = self.starts + offsets, len(at_each_byte) - 1
+        if places[-1].max() <= last:
+            words = at_each_byte[places]
+        else:
+            inside = np.minimum(places, last)
+            words = at_each_byte[inside] >> (8 * (places - inside)).astype(np.uint64)
+        return words & _LOW_BYTES.take(self.lengths - offsets, mode="clip")
+
+    def _keys(self) -> np.ndarray:
+        keys = np.zeros(len(self.starts), np.uint64)
+        # From the last word, so that the zeros past a cell's end leave its key alone.
+        for word in self._words()[::-1]:
+            keys = (keys ^ (keys >> np.uint64(29)) ^ word) * _ODD
+        return keys
+
+    def _equal_to(self, others: Ints) -> bool:
+        pairs = ((part, self.at(others[rows])) for rows, part in self._parts())
+        return all(np.array_equal(one._words(), other._words()) for one, other in pairs)
+
+
+def _are_distinct(keys: np.ndarray) -> bool:
+    ordered = np.sort(keys)
+    return not (ordered[1:] == ordered[:-1]).any()
