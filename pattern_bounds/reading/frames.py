@@ -61,7 +61,7 @@ def as_frame(source: pd.DataFrame | pd.Series | np.ndarray, context: Context) ->
     if isinstance(source, pd.Series):
         return source.to_frame(default_name(0) if source.name is None else source.name)
     try:
-        frame = pd.DataFrame(source, copy=False)
+        frame = pd.DataFrame(source.astype(source.dtype.newbyteorder("="), copy=False), copy=False)
     except (ValueError, TypeError):
         raise context.error(
             f"its shape, {source.shape}, and its type do not make rows and columns. Pass one or "

@@ -29,7 +29,7 @@ class Records:
             cells_so_far.append((last_cells + seen).astype(self._position))
             seen, count = seen + len(edges), count + len(last_cells)
             context.check_shape(count, 1)
-        bounds = np.concatenate(ends, dtype=self._position)
+        bounds: Ints = np.concatenate(ends, dtype=self._position)
         self.starts, self.ends = bounds[:-1] + 1, bounds[1:]
         self.widths = np.diff(np.concatenate(cells_so_far, dtype=self._position))
         escaped = re.escape(delimiter)
