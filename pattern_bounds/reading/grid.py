@@ -55,6 +55,9 @@ class Grid(ABC):
     def parse_numbers(self, indices: Iterable[int]) -> None:  # noqa: B027 (optional)
         """Get ready for `typed` on these columns."""
 
+    def joined(self, index: int, rows: slice) -> bytes:
+        return "\0".join(self.text(index, np.arange(*rows.indices(self.rows)))).encode()
+
     def is_tidy(self, index: int) -> bool:
         """Whether every cell is ASCII with no space around it."""
         return False

@@ -44,6 +44,7 @@ class Table:
         self._cells, self.context = cells, context
         self._index, self._repeated = name_columns(cells, context)
         self._trimmed_columns: dict[int, Texts] = {}
+        self._codes: dict[str, Codes] = {}
         self._date_columns: dict[str, Dates | None] = {}
         self._numbers = NumberColumns(cells, self._index.values(), self._trimmed, context)
         self.name, self.sha256, self.rows = context.name, sha256, cells.rows
@@ -105,12 +106,20 @@ class Table:
         return place if column is None else f"{place}, column {shown(column)}"
 
     def codes(self, column: str) -> Codes:
-        index = self._index[column]
-        if index >= 0 and self._cells.is_tidy(index) and (found := self._cells.codes(index)):
-            return found
-        codes, labels = pd.factorize(self.text(column))
-        empty = np.flatnonzero(labels == "")
-        return Codes(codes, first_rows(codes), int(empty[0]) if empty.size else None)
+        """The result is shared between calls, so do not write to it."""
+        if column not in self._codes:
+            index = self._index[column]
+            found = self._cells.codes(index) if index >= 0 and self._cells.is_tidy(index) else None
+            if found is None:
+                codes, labels = pd.factorize(self.text(column))
+                empty = np.flatnonzero(labels == "")
+                found = Codes(codes, first_rows(codes), int(empty[0]) if empty.size else None)
+            self._codes[column] = found
+        return self._codes[column]
+
+    def joined(self, column: str, rows: slice) -> bytes:
+        """Those rows' cells verbatim, spaces and all, in UTF-8 with a NUL between them."""
+        return self._cells.joined(self._index[column], rows)
 
     def text(self, column: str, rows: Ints | None = None) -> Texts:
         """Labels as written, but for stray spaces; "" where a cell is empty."""

@@ -44,6 +44,12 @@ def test_codes_join_the_spellings_of_one_label(written, labels, tmp_path):
     assert_codes(labelled(tmp_path, written), labels)
 
 
+def test_a_slice_of_cells_is_joined_verbatim(tmp_path):
+    table = labelled(tmp_path, ["a", '"é ""x"""', "", " b", "c" * 100])
+    assert table.joined("v", slice(1, 4)) == 'é "x"\0\0 b'.encode()
+    assert table.joined("v", slice(3, 9)) == b" b\0" + b"c" * 100
+
+
 def test_labels_whose_keys_collide_stay_apart(tmp_path, monkeypatch):
     monkeypatch.setattr(spans.Spans, "_keys", lambda self: np.zeros(len(self.starts), np.uint64))
     labels = ["a long label", "another label", "a long label"]

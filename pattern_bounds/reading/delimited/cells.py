@@ -24,6 +24,7 @@ from pattern_bounds.reading.numbers import MISSING, is_number, sole_mark
 _SAMPLE_ROWS = 20
 _FEW_ROWS = 256  # as many are split one by one, with no pass over the file
 _PIECE_BYTES, _PIECE_ROWS = 2**22, 10_000  # at least, so that a call of pandas is worth its start
+_ALL = slice(None)
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 
 
@@ -48,10 +49,13 @@ class CsvCells(Grid):
         if rows is None:
             return self._spans(index).text()
         if len(rows) > _FEW_ROWS:
-            return self._spans(index).at(rows).text()
+            return self._spans(index, rows).text()
         for row in set(rows.tolist()).difference(self._split_rows):
             self._split_rows[row] = self._body.verbatim(self._first + row % self.rows)
         return np.array([self._split_rows[row][index] for row in rows.tolist()], dtype=object)
+
+    def joined(self, index: int, rows: slice) -> bytes:
+        return self._spans(index, rows).joined()
 
     def is_tidy(self, index: int) -> bool:
         return self._spans(index).is_tidy()
@@ -114,10 +118,10 @@ class CsvCells(Grid):
                 target[:] = column.to_numpy()
         return [dtype.kind for dtype in frame.dtypes]
 
-    def _spans(self, index: int) -> Spans:
-        ends = self._cell_ends
-        starts = ends[:, index - 1] + 1 if index else self._body.starts[self._first :][: self.rows]
-        return Spans.between(self._body, starts, ends[: self.rows, index])
+    def _spans(self, index: int, rows: Ints | slice = _ALL) -> Spans:
+        ends, row_starts = self._cell_ends, self._body.starts[self._first :][: self.rows]
+        starts = ends[rows, index - 1] + 1 if index else row_starts[rows]
+        return Spans.between(self._body, starts, ends[rows, index])
 
     @cached_property
     def _cell_ends(self) -> Ints:

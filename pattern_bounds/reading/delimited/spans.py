@@ -14,6 +14,7 @@ _LONGEST = 80  # beyond this, a string for each cell is the faster way
 _ROWS_AT_ONCE = 2**15
 _LOW_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
 _HIGH_BITS = np.uint64(0x8080808080808080)
+_MARK_TO_NUL = bytes.maketrans(b"\xff", b"\0")
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -38,6 +39,17 @@ class Spans:
         if len(self.starts) > _ROWS_AT_ONCE and (codes := self.codes()):
             return self.at(codes.first_rows)._strings()[codes.of_row]
         return self._strings()
+
+    def joined(self) -> bytes:
+        """The cells with a NUL between them."""
+        if self.lengths.max(initial=0) > _LONGEST or not len(self.starts):
+            places = zip(self.starts.tolist(), (self.starts + self.lengths).tolist(), strict=True)
+            text = b"\0".join([self.records.data[start:end] for start, end in places])
+        else:
+            # UTF-8 never holds 0xFF, so it can mark each cell's end while the padding is deleted.
+            padded = np.vstack([self._words(), np.full(len(self.starts), 0xFF, "<u8")])
+            text = padded.T.tobytes().translate(_MARK_TO_NUL, b"\0")[:-1]
+        return text.replace(b'""', b'"') if self.records.has_quotes else text
 
     def is_tidy(self) -> bool:
         for _, part in self._parts():
@@ -80,11 +92,9 @@ class Spans:
             yield rows, self.at(rows)
 
     def _strings(self) -> Texts:
-        data, cells = self.records.data, np.empty(len(self.starts), object)
+        cells = np.empty(len(self.starts), object)
         for rows, part in self._parts():
-            places = zip(part.starts.tolist(), (part.starts + part.lengths).tolist(), strict=True)
-            text = b"\0".join([data[start:end] for start, end in places]).decode()
-            cells[rows] = text.replace('""', '"').split("\0")
+            cells[rows] = part.joined().decode().split("\0")
         return cells
 
     def _at_each_byte(self, dtype: str) -> np.ndarray:
