@@ -6,7 +6,10 @@ from pattern_bounds.record import Record
 
 
 class Layout(Record):
-    """The certified bound's blocks. With a `spacing`, block means are clipped at `ceiling`."""
+    """The certified bound's blocks. With a `spacing`, block means are clipped at `ceiling`.
+
+    `floor` is set if the blocks gave less, and the bound was raised to it for slow swings.
+    """
 
     blocks: int
     length: int
@@ -15,6 +18,17 @@ class Layout(Record):
     spacing: int | None
     allowance: float
     ceiling: float
+    floor: float | None = None
+
+
+class Lead(Record):
+    """The long-run mean loss of `over`, the baseline, less that of `model`."""
+
+    model: str
+    over: str
+    estimate: float
+    lower: float
+    upper: float
 
 
 class Sensitivity(Record):

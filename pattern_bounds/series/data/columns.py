@@ -73,9 +73,9 @@ def loss_columns(table: Table, timeline: Timeline) -> list[str]:
     return columns
 
 
-def found_predictions(table: Table, timeline: Timeline, target: str) -> list[str]:
+def found_predictions(table: Table, timeline: Timeline, target: str, *taken: str) -> list[str]:
     """The models in a forecasting tool's cross-validation output."""
-    others = other_columns(table, timeline, target)
+    others = other_columns(table, timeline, target, *taken)
     models = point_forecasts(others)
     _refuse_too_many(table, len(models))
     if holds_numbers(table, target):
