@@ -11,6 +11,12 @@ from pattern_bounds.options.declare import flag
 
 RELEASED = Path(__file__).parent / "saved" / "released"
 INTERFACE = json.loads((RELEASED / "interface.json").read_text())
+# Dropped because they were false or trifling here, and added because the precision is poor.
+CHANGED_WARNINGS = {
+    "shapes": (set(), set()),
+    "crimes": (set(), {"poor-partition"}),
+    "weather": ({"capped", "gaps", "refit"}, set()),
+}
 
 
 def differences(saved, fresh, place=""):
@@ -29,6 +35,8 @@ def differences(saved, fresh, place=""):
 def test_a_shipped_config_gives_the_released_report(pbound, name):
     saved = json.loads((RELEASED / f"{name}.json").read_text())
     fresh = pbound(saved["engine"], "--config", RELEASED / f"{name}.yaml", "--json").report
+    released, now = ({row["id"] for row in report.pop("warnings")} for report in (saved, fresh))
+    assert (released - now, now - released) == CHANGED_WARNINGS[name]
     assert not list(differences(saved, fresh))
 
 

@@ -6,7 +6,13 @@ from pattern_bounds.reading.guess import Guess
 from pattern_bounds.record import Config, Record, Terms
 from pattern_bounds.report.result import Assumption, Notice, Overview, Result, Status
 from pattern_bounds.selection.pattern_sections import Column, Observed, PairCounts, Parts, Sampling
-from pattern_bounds.selection.series_sections import Approximate, Diagnostics, Layout, Sensitivity
+from pattern_bounds.selection.series_sections import (
+    Approximate,
+    Diagnostics,
+    Layout,
+    Lead,
+    Sensitivity,
+)
 
 Engine = Literal["block", "individual", "mixing"]
 UNITS = {"block": "collections", "individual": "patterns", "mixing": "time steps"}
@@ -84,6 +90,7 @@ class Report(Result):
     pairs: PairCounts | None = None
 
     naive_risk: float | None = None
+    leads: tuple[Lead, ...] | None = None
     layout: Layout | None = None
     sensitivity: tuple[Sensitivity, ...] | None = None
     approximate: Approximate | None = None

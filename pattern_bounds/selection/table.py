@@ -5,7 +5,7 @@ import sys
 from pattern_bounds.options.common import ResultOptions
 from pattern_bounds.report.page import Page
 from pattern_bounds.report.result import Assumption, Overview
-from pattern_bounds.report.text import rounded, rounded_up
+from pattern_bounds.report.text import confidence, rounded, rounded_down, rounded_up
 from pattern_bounds.selection.headline import comparison, headline, label_of
 from pattern_bounds.selection.report import UNITS, Report
 from pattern_bounds.selection.table_details import print_details, share
@@ -25,7 +25,7 @@ ADVISING = {"poor-partition", "low-precision", "drift", "no-decay", "too-short"}
 def show(report: Report, options: ResultOptions) -> None:
     page = Page(sys.stdout)
     page.say(headline(report), style="bold")
-    for sentence in (comparison(report), _observed(report)):
+    for sentence in (comparison(report), _observed(report), _lead(report)):
         if sentence:
             page.say(sentence)
     _candidates(page, report, DETAILED_CANDIDATES if options.details else SHOWN_CANDIDATES)
@@ -62,6 +62,18 @@ def _observed(report: Report) -> str:
     return (
         f"Observed, not certified: pair precision {share(observed.pair_precision)}{caveat}, "
         f"pair recall {share(observed.pair_recall)}{'' if observed.exact else ' (sampled)'}."
+    )
+
+
+def _lead(report: Report) -> str:
+    if not report.leads:
+        return ""
+    lead = report.leads[0]
+    verdict = "" if lead.lower > 0 or lead.upper < 0 else ", so either may be the better"
+    return (
+        f"The long-run lead of '{lead.model}' over '{lead.over}' is between "
+        f"{rounded_down(lead.lower)} and {rounded_up(lead.upper)}, with {confidence(report.delta)} "
+        f"confidence of its own{verdict}."
     )
 
 

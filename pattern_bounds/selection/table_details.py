@@ -1,7 +1,7 @@
 """What --details adds to the table."""
 
 from pattern_bounds.report.page import Page
-from pattern_bounds.report.text import rounded, rounded_up
+from pattern_bounds.report.text import rounded, rounded_down, rounded_up
 from pattern_bounds.selection.pattern_sections import Column, PairCounts
 from pattern_bounds.selection.report import UNITS, Published, Report
 
@@ -78,6 +78,13 @@ def _series_details(page: Page, report: Report) -> None:
     if approximate := report.approximate:
         bound = rounded_up(approximate.bound)
         page.item(f"Approximate, with no guarantee: a block bootstrap gives {bound}.")
+    if report.leads:
+        page.heading(f"Long-run lead over '{report.leads[0].over}', at a δ of its own")
+        rows = (
+            (lead.model, rounded(lead.estimate), rounded_down(lead.lower), rounded_up(lead.upper))
+            for lead in report.leads
+        )
+        page.table(("candidate", "observed", "at least", "at most"), rows, "lrrr")
     if report.sensitivity:
         page.heading("If dependence lasted shorter or longer")
         page.table(
