@@ -75,6 +75,8 @@ def _series_details(page: Page, report: Report) -> None:
         page.item(
             f"Blocks: {layout.blocks:,} of length {layout.length:,}, with gaps of {layout.gap:,}."
         )
+        if layout.floor is not None:
+            page.item("The blocks gave less, and the bound was raised to allow for slow swings.")
     if approximate := report.approximate:
         bound = rounded_up(approximate.bound)
         page.item(f"Approximate, with no guarantee: a block bootstrap gives {bound}.")
