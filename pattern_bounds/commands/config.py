@@ -1,14 +1,11 @@
 """A YAML config file as people type it.
 
 Values stay text, for the options to interpret: YAML's own rules would turn `no` into false and
-`010` into 8. The file is walked as a stream of events, so no tag ever builds an object.
+`010` into 8. The file is composed into nodes, so no tag ever builds an object.
 """
 
-import json
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 import yaml
@@ -21,12 +18,18 @@ from pattern_bounds.reading.source import read_bytes
 
 Value = str | list[str] | None
 
-_NULLS = {"", "~", "null", "Null", "NULL"}
-_PLAIN_TAGS = {None, "!"} | {
-    f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
-}
+_TAG = "tag:yaml.org,2002:"
+_PLAIN_TAGS = {_TAG + name for name in ("str", "int", "float", "bool", "null", "seq", "map")}
 _QUOTED_OR_BLANK = re.compile(r"""(?<![^\s\[,:])("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|[\t\u00a0]""")
 _SETTINGS = "Write one 'name: value' a line, with a space after the colon."
+_NESTED = f"a setting is one value or a flat list, and nothing is nested deeper. {_SETTINGS}"
+
+
+class _Loader(yaml.BaseLoader):
+    """Resolves no scalar but the unquoted nulls."""
+
+
+_Loader.add_implicit_resolver(_TAG + "null", re.compile(r"(~|null|Null|NULL|)\Z"), None)
 
 
 @dataclass(frozen=True)
@@ -40,16 +43,22 @@ def read_config(path: str | os.PathLike[str]) -> dict[str, Setting]:
     text = to_utf8(read_bytes(path, context, limits.MAX_CONFIG_BYTES), context).decode()
     text = _without_tabs(text, context)
     try:
-        return _Walk(yaml.parse(text, yaml.BaseLoader), context).settings()
+        documents = [node for node in yaml.compose_all(text, _Loader) if not _is_null(node)]
     except yaml.MarkedYAMLError as error:
         raise _invalid(error, context) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise context.error("there is a control character. Remove it.", line) from None
-    except InputError:
-        raise
+    except RecursionError:
+        raise context.error(_NESTED) from None
     except (ValueError, OverflowError):
         raise context.error("a \\U escape names no character. Use single quotes.") from None
+    for number, node in enumerate(documents):
+        if not isinstance(node, yaml.MappingNode):
+            raise context.error(f"this is not a setting. {_SETTINGS}", _line(node))
+        if number:
+            raise context.error("a second document begins. Remove the '---' above.", _line(node))
+    return _settings(documents[0], context) if documents else {}
 
 
 def _without_tabs(text: str, context: Context) -> str:
@@ -71,94 +80,58 @@ def _invalid(error: yaml.MarkedYAMLError, context: Context) -> InputError:
     )
 
 
-class _Walk:
-    def __init__(self, events: Iterator[yaml.Event], context: Context) -> None:
-        self._events, self._context = events, context
-        self._anchors: dict[str, Value] = {}
-        self._values = 0
-
-    def settings(self) -> dict[str, Setting]:
-        settings: dict[str, Setting] | None = None
-        for event in self._events:
-            if isinstance(event, yaml.MappingStartEvent):
-                if settings is not None:
-                    raise self._error("a second document begins. Remove the '---' above.", event)
-                self._check_tag(event)
-                settings = self._mapping()
-            elif isinstance(event, yaml.NodeEvent) and not _is_null(event):
-                raise self._error(f"this is not a setting. {_SETTINGS}", event)
-        return settings or {}
-
-    def _mapping(self) -> dict[str, Setting]:
-        settings: dict[str, Setting] = {}
-        while not isinstance(event := next(self._events), yaml.MappingEndEvent):
-            key = self._value(event, in_list=False)
-            if not isinstance(key, str):
-                raise self._error(f"a setting has no name. {_SETTINGS}", event)
-            if key in settings:
-                problem = f"{shown(key)} is already set on line {settings[key].line}. Keep one."
-                raise self._error(problem, event)
-            settings[key] = Setting(self._value(next(self._events), in_list=False), _line(event))
-        return settings
-
-    def _value(self, event: yaml.Event, in_list: bool) -> Value:
-        self._check_tag(event)
-        value: Value
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
-                raise self._error(f"the alias *{event.anchor} has no anchor. Quote it.", event)
-            value = self._anchors[event.anchor]
-        elif isinstance(event, yaml.ScalarEvent):
-            value = None if _is_null(event) else self._text(event)
-        elif isinstance(event, yaml.SequenceStartEvent) and not in_list:
-            value = self._list()
-        else:
-            raise self._nested(event)
-        if isinstance(event, yaml.NodeEvent) and event.anchor:
-            self._anchors[event.anchor] = value
-        self._values += len(value) if isinstance(value, list) else 0
-        if self._values > limits.MAX_CONFIG_VALUES:
+def _settings(document: yaml.Node, context: Context) -> dict[str, Setting]:
+    _check_tag(document, context)
+    settings: dict[str, Setting] = {}
+    items = 0
+    for name, node in document.value:
+        key, line = _text(name, context), _line(name)
+        if key is None:
+            raise context.error(f"a setting has no name. {_SETTINGS}", line)
+        if key in settings:
+            problem = f"{shown(key)} is already set on line {settings[key].line}. Keep one."
+            raise context.error(problem, line)
+        is_list = isinstance(node, yaml.SequenceNode)
+        if (items := items + is_list * len(node.value)) > limits.MAX_CONFIG_VALUES:
             most = limits.MAX_CONFIG_VALUES
-            raise self._error(f"there are more than {most:,} values, the limit. Use fewer.", event)
-        return value
+            raise context.error(f"there are more than {most:,} values, the limit. Use fewer.", line)
+        value = _list(node, line, context) if is_list else _text(node, context)
+        settings[key] = Setting(value, line)
+    return settings
 
-    def _list(self) -> list[str]:
-        items = []
-        while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
-            item = self._value(event, in_list=True)
-            if item is None:
-                raise self._error("a list has an empty or null item. Remove or quote it.", event)
-            if isinstance(item, list):
-                raise self._nested(event)
-            items.append(item)
-        return items
 
-    def _text(self, event: yaml.ScalarEvent) -> str:
+def _list(node: yaml.Node, line: int, context: Context) -> list[str]:
+    _check_tag(node, context)
+    if not all(isinstance(item, yaml.ScalarNode) for item in node.value):
+        raise context.error(_NESTED, line)  # an alias would have the line of its anchor
+    if empty := next(filter(_is_null, node.value), None):
+        raise context.error("a list has an empty or null item. Remove or quote it.", _line(empty))
+    return [_text(item, context) or "" for item in node.value]
+
+
+def _text(node: yaml.Node, context: Context) -> str | None:
+    _check_tag(node, context)
+    if not isinstance(node, yaml.ScalarNode):
+        raise context.error(_NESTED, _line(node))
+    if _is_null(node):
+        return None
+    try:
         # JSON writes some characters as two escapes, which YAML leaves unjoined.
-        text = json.loads(json.dumps(event.value))
-        with suppress(UnicodeEncodeError):
-            text.encode()
-            return text.rstrip("\n") if event.style in ("|", ">") else text
-        raise self._error("a \\u escape names no character. Use single quotes.", event)
-
-    def _check_tag(self, event: yaml.Event) -> None:
-        if (tag := getattr(event, "tag", None)) not in _PLAIN_TAGS:
-            raise self._error(f"the tag {shown(str(tag))} is not allowed. Remove it.", event)
-
-    def _nested(self, event: yaml.Event) -> InputError:
-        return self._error(
-            f"a setting is one value or a flat list, and nothing is nested deeper. {_SETTINGS}",
-            event,
-        )
-
-    def _error(self, problem: str, event: yaml.Event) -> InputError:
-        return self._context.error(problem, _line(event))
+        text = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
+    except UnicodeError:
+        problem = "a \\u escape names no character. Use single quotes."
+        raise context.error(problem, _line(node)) from None
+    return text.rstrip("\n") if node.style in ("|", ">") else text
 
 
-def _is_null(event: yaml.Event) -> bool:
-    is_plain = isinstance(event, yaml.ScalarEvent) and event.style is None
-    return is_plain and event.value in _NULLS and event.tag != "tag:yaml.org,2002:str"  # type: ignore[attr-defined]
+def _check_tag(node: yaml.Node, context: Context) -> None:
+    if node.tag not in _PLAIN_TAGS:
+        raise context.error(f"the tag {shown(node.tag)} is not allowed. Remove it.", _line(node))
 
 
-def _line(event: yaml.Event) -> int:
-    return event.start_mark.line + 1 if event.start_mark else 1
+def _is_null(node: yaml.Node) -> bool:
+    return node.tag == _TAG + "null"
+
+
+def _line(node: yaml.Node) -> int:
+    return node.start_mark.line + 1

@@ -1,5 +1,6 @@
 """Options that override what the reader would guess."""
 
+import re
 import zoneinfo
 from typing import ClassVar, Literal, Self
 
@@ -17,6 +18,7 @@ NAMED_DELIMITERS = {
     "pipe": "|",
     "space": " ",
 }
+_SETTING = re.compile(r"""[\w-]+=(?:"[^"]+"|'[^']+')(?!\S)|\S+""")  # sheet="Two words"
 SIDE_FILES = ("pairs", "true_pairs", "history", "train", "markov")
 
 
@@ -25,6 +27,9 @@ class FileOptions(Options):
 
     format: Literal["csv", "jsonl", "json", "parquet"] | None = option(
         None, GROUP, "File format; csv covers every delimiter."
+    )
+    sheet: str | None = option(
+        None, GROUP, "The sheet of a workbook, if several hold a table.", metavar="NAME"
     )
     encoding: str | None = option(None, GROUP, "Text encoding, such as cp1252.", metavar="NAME")
     delimiter: str | None = option(None, GROUP, "Cell separator, 'tab' or 'space'.", metavar="CHAR")
@@ -90,8 +95,10 @@ class ReadingOptions(FileOptions):
 
     def for_side_file(self) -> FileOptions:
         settings: dict[str, str] = {}
-        for item in (self.side_reading or "").split():
+        for item in _SETTING.findall(self.side_reading or ""):
             key, _, value = item.partition("=")
+            if len(value) > 2 and value[0] == value[-1] and value[0] in "'\"":
+                value = value[1:-1]
             key = key.lstrip("-").replace("-", "_")
             if key not in FileOptions.model_fields or key in settings or not value:
                 names = ", ".join(name.replace("_", "-") for name in FileOptions.model_fields)

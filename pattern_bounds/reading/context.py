@@ -40,6 +40,11 @@ class Context:
             if getattr(self.options, name) is not None:
                 raise self.error(f"{self.flag(name)} has no effect on {what}. Leave it out.")
 
+    def check_size(self, size: int, limit: int, it: str = "it") -> None:
+        if size > limit:
+            most = limit // limits.MEBIBYTE
+            raise self.error(f"{it} is larger than {most:,} MiB, the limit. Use a smaller file.")
+
     def check_shape(self, rows: int, columns: int) -> None:
         for count, limit, unit in (
             (rows, limits.MAX_LINES, "rows"),

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints, Texts
 from pattern_bounds.reading.context import CellError, Context, shown
 from pattern_bounds.reading.date_fields import Fields, split_alike, split_dates
 from pattern_bounds.reading.numbers import is_missing
+from pattern_bounds.reading.zones import in_utc
 
 DATE_ORDERS = {"mdy": "month/day/year", "dmy": "day/month/year", "ymd": "year/month/day"}
 _FIRST_YEAR = 1969  # of the century that two-digit years fall in, as in POSIX
@@ -96,14 +96,16 @@ def _midnights(year: Floats, month: Floats, day: Floats) -> Floats:
     return np.where(valid & (days < starts[1:].take(months - lowest)), days * 86400, np.nan)
 
 
-def to_seconds(dates: Dates, context: Context, all_columns: Callable[[], list[Dates]]) -> Floats:
+def to_seconds(
+    dates: Dates, context: Context, all_columns: Callable[[], list[Dates]], series: Ints | None
+) -> Floats:
     """Seconds in UTC. `all_columns` gives the table's dates, which may settle day and month."""
     order = None if None in dates.by_order else _choose_order(dates, context, all_columns)
     if order:
         context.guess(f"Dates were read as {DATE_ORDERS[order]}.", "date_order")
     if dates.short_years:
         context.guess(f"Two-digit years were read as {_FIRST_YEAR} to {_FIRST_YEAR + 99}.")
-    return _in_utc(dates, dates.by_order[order], context)
+    return in_utc(dates.by_order[order], dates.offset, series, dates.cell, context)
 
 
 def _choose_order(dates: Dates, context: Context, all_columns: Callable[[], list[Dates]]) -> str:
@@ -144,56 +146,3 @@ def _unevenness(columns: list[Dates], order: str) -> float:
 def _is_sorted(values: Floats) -> bool:
     steps = np.diff(values[~np.isnan(values)])
     return bool((steps >= 0).all() or (steps <= 0).all())
-
-
-def _in_utc(dates: Dates, wall: Floats, context: Context) -> Floats:
-    zone, has_no_offset = context.options.timezone, np.isnan(dates.offset)
-    if zone is None and has_no_offset.all():
-        return wall.copy()
-    local = ~np.isnan(wall) & has_no_offset
-    seconds = wall - np.nan_to_num(dates.offset)
-    if zone is not None and local.any():
-        seconds[local] = _localised(dates, wall, np.flatnonzero(local), zone)
-    elif local.any():
-        row = int(local.argmax())
-        raise CellError(
-            row,
-            f"{shown(dates.cell(row))} has no time zone, but other times in its column have. "
-            f"Name its zone, as in {context.flag('timezone', 'UTC')}.",
-        )
-    return seconds
-
-
-def _localised(dates: Dates, wall: Floats, rows: np.ndarray, zone: str) -> Floats:
-    whole = np.floor(wall[rows])
-    naive = pd.DatetimeIndex(whole.astype(np.int64).astype("datetime64[s]"))
-
-    def utc(summer: bool) -> Floats:
-        zoned = naive.tz_localize(zone, ambiguous=np.full(len(naive), summer), nonexistent="NaT")
-        seconds = zoned.as_unit("s").asi8 + (wall[rows] - whole)
-        return np.where(zoned.isna(), np.nan, seconds)
-
-    early, late = np.sort([utc(True), utc(False)], axis=0)
-    if np.isnan(early).any():
-        row = rows[np.isnan(early).argmax()]
-        raise CellError(
-            row,
-            f"{shown(dates.cell(row))} does not exist in {zone}: clocks skip it. Check the zone.",
-        )
-    twice = np.flatnonzero(early != late)
-    if twice.size == 0:
-        return early
-    # When the clocks go back, only the order of the rows tells the two passes apart.
-    forward = slice(None, None, 1 if early[0] <= early[-1] else -1)
-    seconds, later = early[forward].copy(), late[forward]
-    for index in np.flatnonzero(seconds != later):
-        if index and seconds[index] <= seconds[index - 1]:
-            seconds[index] = later[index]
-    if not (np.diff(seconds) > 0).all():
-        row = rows[twice[0]]
-        raise CellError(
-            row,
-            f"{shown(dates.cell(row))} happens twice in {zone}, and the order of the rows does not "
-            "tell which is meant. Write the times with their UTC offsets.",
-        )
-    return seconds[forward]

@@ -5,20 +5,18 @@ import re
 
 from pattern_bounds.reading.context import Context
 
-# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-    ((codecs.BOM_UTF8,), "utf-8"),
-)
+# Given a free choice, chardet takes Western text for other code pages.
+_ENCODINGS = ["ascii", "cp1252", "utf-8", "utf-8-sig"] + [
+    f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")
+]
 # Accented letters and typographic marks in UTF-8, which no real cp1252 text contains.
 _SURELY_UTF8 = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
 
 
 def to_utf8(data: bytes, context: Context) -> bytes:
-    encoding = context.options.encoding or _declared_encoding(data)
-    if encoding or not data.isascii():
-        data = _recode(data, encoding or _undeclared_encoding(data), context)
+    # ASCII is UTF-8 already, and chardet would take as long to say so as pandas does to parse it.
+    if context.options.encoding or not data.isascii() or b"\0" in data:
+        data = _recode(data, context.options.encoding or _detected(data), context)
     data = _with_line_feeds(data)
     if codecs.BOM_UTF8[:1] in data:
         # Files joined with cat have a mark where each begins.
@@ -51,35 +49,31 @@ def _with_line_feeds(data: bytes) -> bytes:
     return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
-def _declared_encoding(data: bytes) -> str | None:
-    for marks, encoding in _MARKS:
-        if data.startswith(marks):
-            return encoding
-    head = data[:400]
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 40:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def _detected(data: bytes) -> str:
+    import chardet
 
-
-def _undeclared_encoding(data: bytes) -> str:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        # In a mixed file one label would be spelled two ways, so it must fail as UTF-8.
-        return "utf-8" if _SURELY_UTF8.search(data) else "cp1252"
-    return "utf-8"
+    # In title case, a first column such as BMI or ID3 is not taken for a picture or a song.
+    text = b"".join((data[:4].title(), memoryview(data)[4:]))
+    found = chardet.detect(
+        text, max_bytes=len(text), include_encodings=_ENCODINGS, compat_names=False
+    )
+    name = found["encoding"] or "utf-8"  # what is not text fails as UTF-8, with its line
+    return "utf-8" if name in ("ascii", "utf-8-sig") else name
 
 
 def _recode(data: bytes, encoding: str, context: Context) -> bytes:
     try:
-        recoded = data.decode(encoding).encode()
+        text = data.decode(encoding)
+        recoded = data if encoding == "utf-8" else text.encode()
     except UnicodeError as error:
         line = None
         if isinstance(error, UnicodeDecodeError) and encoding.lower().startswith(("utf", "cp")):
             before = _with_line_feeds(data[: error.start].decode(encoding, "replace").encode())
             line = line_at(before, len(before))
         raise context.error(f"the text is not valid {encoding}. {_fix(context)}", line) from None
+    if encoding == "cp1252" and not context.options.encoding and _SURELY_UTF8.search(data):
+        # The file mixes the two, so one label would be spelled two ways. This names the line.
+        return _recode(data, "utf-8", context)
     if encoding != "utf-8":
         context.guess(f"The text was read as {encoding}.", "encoding")
     return recoded

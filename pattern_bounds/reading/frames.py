@@ -20,7 +20,7 @@ class FrameCells(Grid):
         columns = [(_name(name), column) for name, column in frame.items()]
         columns = _index_columns(frame.index, {name for name, _ in columns}) + columns
         self.names = [name for name, _ in columns]
-        self.rows = len(frame)
+        self._first, self.rows = 0, len(frame)
         self._columns = [_simplified(column) for _, column in columns]
         self._texts: dict[int, Texts] = {}
 
@@ -39,7 +39,11 @@ class FrameCells(Grid):
         return None if np.isinf(values).any() else (values, None)
 
     def where(self, row: int) -> str:
-        return f"row {row} (counting from 0)"
+        return f"row {self._first + row} (counting from 0)"
+
+    def keep(self, rows: slice) -> None:
+        self._columns, self._texts = [column.iloc[rows] for column in self._columns], {}
+        self._first, self.rows = rows.start or 0, len(self._columns[0])
 
     def content_hash(self) -> str:
         """SHA-256 of the names and values, whichever dtypes and version of pandas hold them."""
@@ -85,13 +89,11 @@ def read_parquet(data: bytes, context: Context) -> pd.DataFrame:
         about = file.metadata
         context.check_shape(about.num_rows, about.num_columns)
         size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
-        if size <= limits.MAX_BYTES:
-            # As floats, long ids in a column with gaps would merge.
-            return file.read(use_threads=False).to_pandas(integer_object_nulls=True)
+        context.check_size(size, limits.MAX_BYTES, "decompressed, it")
+        # As floats, long ids in a column with gaps would merge.
+        return file.read(use_threads=False).to_pandas(integer_object_nulls=True)
     except (pyarrow.ArrowException, OSError, UnicodeError, KeyError, json.JSONDecodeError):
         raise context.error("this is not a whole Parquet file. Write or copy it again.") from None
-    most = limits.MAX_BYTES // limits.MEBIBYTE
-    raise context.error(f"decompressed, it is larger than {most:,} MiB, the limit. Use less of it.")
 
 
 def _name(label: object) -> str:

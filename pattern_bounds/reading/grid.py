@@ -31,7 +31,7 @@ def spread(count: int, most: int) -> Ints:
 class Grid(ABC):
     """A rectangle of cells under raw column names, which may be empty or repeated.
 
-    The methods after `where` are shortcuts past the text. Each answers only if the text would
+    The methods from `typed` on are shortcuts past the text. Each answers only if the text would
     give the same without any doubt.
     """
 
@@ -47,6 +47,10 @@ class Grid(ABC):
     @abstractmethod
     def where(self, row: int) -> str:
         """Such as "line 12"."""
+
+    def keep(self, rows: slice) -> None:
+        """Leave out the other rows. Only the formats that people add totals to need this."""
+        raise NotImplementedError
 
     def typed(self, index: int) -> tuple[Floats, str | None] | None:
         """A column's numbers, NaN where missing, and the decimal mark that they prove."""

@@ -24,12 +24,14 @@ from pattern_bounds.reading.json_cells import JsonCells
 from pattern_bounds.reading.limits import MAX_BYTES
 from pattern_bounds.reading.source import PARQUET, read_bytes, unpack
 from pattern_bounds.reading.table import Table
+from pattern_bounds.reading.totals import drop_totals
+from pattern_bounds.reading.workbook import OLD_OFFICE, ZIP, sheet_as_csv
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | pd.Series | np.ndarray
 
 _COMMENTS = re.compile(rb"(?:\s*+(?://|#)[^\n]*+)*+")
 _JSON = re.compile(rb'\s*(\{|\[\s*([\[{\]]|[-\d.eE+]+\s*,|"[^"\n]*"\s*,))')
-_CSV_OPTIONS = ("delimiter", "quotes", "header_line", "extra_rows", "short_rows")
+_CSV_OPTIONS = ("delimiter", "quotes", "header_line", "short_rows", "sheet")
 
 
 def read_table(
@@ -105,11 +107,19 @@ def _read(source: Source, context: Context, header: bool, nested: bool) -> Table
         sha256 = digest.result().hexdigest()
     if cells.rows == 0:
         raise context.error("it has no rows of data.")
+    if header and not isinstance(cells, JsonCells):
+        drop_totals(cells, context)
     return Table(cells, sha256, context)
 
 
 def _parse(data: bytes, context: Context, header: bool, nested: bool) -> Grid:
     given = context.options.format
+    if data.startswith((*ZIP, OLD_OFFICE)):
+        context.refuse_options("a workbook", "format", "encoding", "delimiter", "quotes")
+        text = sheet_as_csv(data, context)
+        context.options = context.options.model_copy(update={"delimiter": ",", "quotes": "enclose"})
+        return CsvCells(split_records(text, context), context, header)
+    context.refuse_options("a file that is not a workbook", "sheet")
     if given == "parquet" or (given is None and data.startswith(PARQUET + b"\x15")):
         context.refuse_options("Parquet", "encoding", *_CSV_OPTIONS)
         return FrameCells(read_parquet(data, context), context)
@@ -118,7 +128,7 @@ def _parse(data: bytes, context: Context, header: bool, nested: bool) -> Grid:
         raise context.error("it is empty.")
     comments = match[0] if (match := _COMMENTS.match(data)) else b""
     if given in ("json", "jsonl") or (given is None and _JSON.match(data, len(comments))):
-        context.refuse_options("JSON", *_CSV_OPTIONS)
+        context.refuse_options("JSON", "extra_rows", *_CSV_OPTIONS)
         if comments:
             data = b"\n" * comments.count(b"\n") + data[len(comments) :]
         return JsonCells(data, context, nested)

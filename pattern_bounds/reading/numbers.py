@@ -60,12 +60,16 @@ def is_missing(cells: Texts) -> Bools:
     return pd.Series(cells, dtype=object).isin(MISSING).to_numpy()
 
 
-def is_number(cell: str, finite: bool = True) -> bool:
-    """Whether the cell is a number with either decimal mark."""
-    if len(cell) < 30 and cell.isascii() and cell.replace(".", "", 1).isdigit():
-        return True  # the usual case, and the header's rules ask about thousands of cells
-    values = (_read_cell(cell, mark, False).value for mark in GRAMMAR)
-    return any(math.isfinite(value) if finite else not math.isnan(value) for value in values)
+def number_in(cell: str) -> float:
+    """The cell with a decimal point, or failing that a decimal comma; NaN if it is no number."""
+    if cell.isascii() and cell.removeprefix("-").replace(".", "", 1).isdigit():
+        return float(cell)  # the usual case, and the rules of layout ask about thousands of cells
+    value = _read_cell(cell, ".", False).value
+    return _read_cell(cell, ",", False).value if math.isnan(value) else value
+
+
+def is_number(cell: str) -> bool:
+    return math.isfinite(number_in(cell))
 
 
 def sole_mark(cell: str) -> str | None:

@@ -20,9 +20,6 @@ PARQUET = b"PAR1"
 _SAVE = "Save the table as CSV."
 _UNPACK = "Unpack it first; only gzip is read directly."
 _OTHER_FORMATS = (
-    (rb"PK\x03\x04.*(xl/|\[Content_Types\]|opendocument)", f"a spreadsheet (xlsx or ods). {_SAVE}"),
-    (rb"PK(\x03\x04|\x05\x06)", f"a zip archive. {_UNPACK}"),
-    (rb"\xd0\xcf\x11\xe0", f"an old Office file (xls). {_SAVE}"),
     (rb"BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf", f"bzip2, xz, zstd or 7z. {_UNPACK}"),
     (rb".{257}ustar(\x00|  \x00)", f"a tar archive. {_UNPACK}"),
     (rb"\x1f\x8b", "gzipped twice. Unpack it once."),
@@ -32,8 +29,8 @@ _OTHER_FORMATS = (
     (rb"(?i)\s*<(!doctype|html|\?xml)", f"a web page or XML. {_SAVE}"),
     (rb"version https://git-lfs", "a Git LFS pointer. Fetch the data with 'git lfs pull'."),
 )
-# Parquet has no lines, and a JSON array is often written on one.
-_WITHOUT_LINES = re.compile(PARQUET + rb"|(\xef\xbb\xbf)?\s*\[")
+# Gzip, Parquet and workbooks have no lines, and a JSON array is often written on one.
+_WITHOUT_LINES = re.compile(rb"\x1f\x8b|PAR1|PK\x03|\xd0\xcf|(\xef\xbb\xbf)?\s*\[")
 
 
 def unpack(data: bytes, context: Context) -> bytes:
@@ -74,13 +71,13 @@ def _usable(file: Path, context: Context, limit: int) -> Path:
         raise FileNotFoundError
     if file.is_dir():
         raise context.error("this is a folder. Name a file in it.")
-    _check_size(file.stat().st_size, context, limit, "it")
+    context.check_size(file.stat().st_size, limit)
     return file
 
 
 def _decompress(data: bytes, context: Context) -> bytes:
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+        with gzip.open(io.BytesIO(data)) as stream:
             return _drain(stream.read, context, limits.MAX_BYTES, "decompressed, it")
     except EOFError:
         raise context.error("the gzip data is cut short. Copy or download it again.") from None
@@ -102,9 +99,9 @@ def _checked(
     has_lines = None
     for chunk in chunks:
         if has_lines is None:
-            has_lines = not (chunk.startswith(GZIP) or _WITHOUT_LINES.match(chunk))
+            has_lines = not _WITHOUT_LINES.match(chunk)
         size += len(chunk)
-        _check_size(size, context, limit, it)
+        context.check_size(size, limit, it)
         yield chunk
         if not has_lines:
             continue
@@ -120,10 +117,3 @@ def _checked(
             open_line = len(chunk) - chunk.rfind(end) - 1
             lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == end[0]))
             context.check_shape(lines, 1)
-
-
-def _check_size(size: int, context: Context, limit: int, it: str) -> None:
-    if size > limit:
-        raise context.error(
-            f"{it} is larger than {limit // limits.MEBIBYTE:,} MiB, the limit. Use a smaller file."
-        )

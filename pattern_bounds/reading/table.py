@@ -21,7 +21,7 @@ from pattern_bounds.reading.grid import Codes, Grid, first_rows, spread
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.joined_times import join_times
 from pattern_bounds.reading.number_columns import NumberColumns
-from pattern_bounds.reading.numbers import MISSING, is_number, truth_values, why_not_a_number
+from pattern_bounds.reading.numbers import MISSING, number_in, truth_values, why_not_a_number
 
 Content = Literal["number", "date", "text", "empty"]
 _MONTH_DOT_YEAR = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")
@@ -178,7 +178,8 @@ class Table:
                 self._refuse(column, bad, "number")
         return values + 0.0  # a copy, in which -0 is 0 by every route
 
-    def times(self, column: str, missing: bool = False) -> Times:
+    def times(self, column: str, missing: bool = False, series: Ints | None = None) -> Times:
+        """`series` has a code for each row; --timezone follows the order of the rows in each."""
         with self._placed(column):
             dates = self._dates(column)
             if dates is None:
@@ -186,7 +187,7 @@ class Table:
                 if numbers.unread.sum() <= (~np.isnan(numbers.values)).sum():
                     return Times(self.numbers(column, missing), is_date=False)
                 dates = read_dates(self._trimmed(self._index[column]), self.context)
-            values = to_seconds(dates, self.context, self._all_dates)
+            values = to_seconds(dates, self.context, self._all_dates, series)
             if not missing:
                 self._refuse(column, np.isnan(values), "time")
         return Times(values, is_date=True)
@@ -250,4 +251,4 @@ def _trim(cells: Texts) -> Texts:
 
 
 def _is_word(cell: str) -> bool:
-    return cell not in MISSING and not is_number(cell, finite=False)
+    return cell not in MISSING and np.isnan(number_in(cell))

@@ -1,7 +1,14 @@
 """Which cells hold a number or a date, for telling data from the words around it."""
 
+import re
+
 from pattern_bounds.reading.date_fields import is_date
 from pattern_bounds.reading.numbers import MISSING, is_number
+
+_TOTAL = re.compile(
+    r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|gesamt|mean|average|avg|median):?",
+    re.IGNORECASE,
+)
 
 
 def is_value(cell: str) -> bool:
@@ -10,6 +17,12 @@ def is_value(cell: str) -> bool:
 
 def is_missing_or_value(cell: str) -> bool:
     return cell in MISSING or is_value(cell)
+
+
+def is_total_label(row: list[str]) -> bool:
+    """Whether a word such as Total leads the row, and only values follow."""
+    label, *rest = [cell for cell in row if cell] or [""]
+    return _TOTAL.fullmatch(label) is not None and all(map(is_value, rest))
 
 
 def word_columns(row: list[str]) -> set[int]:

@@ -186,3 +186,39 @@ def test_times_run_evenly_through_a_change_of_the_clocks(suffix, zone, step, dir
     moments = pd.date_range("2024-10-27", periods=12, freq=step, tz="Europe/Paris")[::direction]
     table = column(tmp_path, moments.strftime("%Y-%m-%d %H:%M" + suffix), timezone=zone)
     assert table.times("v").values.tolist() == [moment.timestamp() for moment in moments]
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize("by_series", [True, False])
+def test_each_series_passes_the_repeated_hour_by_itself(by_series, direction, tmp_path):
+    moments = pd.date_range("2024-10-27", periods=10, freq="30min", tz="Europe/Paris")[::direction]
+    series, step = np.divmod(np.arange(30), 10) if by_series else np.divmod(range(30), 3)[::-1]
+    table = column(tmp_path, moments[step].strftime("%Y-%m-%d %H:%M"), timezone="Europe/Paris")
+    assert np.array_equal(table.times("v", series=series).values, moments[step].as_unit("s").asi8)
+    with pytest.raises(InputError, match="happens twice"):
+        table.times("v")
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        "2024-01-31,13:00",
+        "31.01.2024,13.00.00",
+        "1/31/2024,1:00 PM",
+        "2024-01-31 00:00:00,1899-12-30 13:00:00",
+        "2024-01-31,13",
+        "2024-01-31,1300",
+        "20240131,13:00",
+        "2024,1,31,13",
+        "2024,Jan,31,13,0",
+    ],
+)
+def test_several_columns_make_one_time(parts, tmp_path):
+    table = read(tmp_path, parts, header_line=0, delimiter=",")
+    assert table.times(table.join_times(table.columns)).values.tolist() == [utc(2024, 1, 31, 13)]
+
+
+def test_a_bad_part_of_a_time_is_named(tmp_path):
+    table = read(tmp_path, "d,t\n2024-01-31,13:00\n2024-01-31,25:00\n")
+    with pytest.raises(InputError, match=r"line 3, column 'd,t': '2024-01-31 25:00' is not a date"):
+        table.join_times(["d", "t"])

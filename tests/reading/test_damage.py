@@ -102,7 +102,7 @@ def archive(member):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (archive("xl/workbook.xml"), "a spreadsheet.*CSV"),
+        (archive("xl/workbook.xml"), "not a whole workbook.*CSV"),
         (archive("data.csv"), "a zip archive"),
         (gzip.compress(b"a\n1\n")[:-4], "cut short"),
         (gzip.compress(b"a\n1\n")[:-8] + b"12345678", "damaged"),

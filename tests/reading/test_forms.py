@@ -155,6 +155,20 @@ def test_parquet_without_its_extra_names_the_extra(tmp_path, monkeypatch):
         read(tmp_path, b"PAR1\x15\x04")
 
 
+@pytest.mark.parametrize("name", ["BMI", "MZ", "ID3", "PAR1", "OTTO", "GIF89a"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+def test_a_first_name_like_the_mark_of_a_binary_format(name, encoding, tmp_path):
+    table = read(tmp_path, f"{name},place\n1,Café\n".encode(encoding))
+    assert content_of(table) == {name.lower(): ["1.0"], "place": ["Café"]}
+
+
+def test_one_late_byte_decides_the_encoding(tmp_path):
+    plain = b"a,b\n" + b"some,text\n" * 100_000
+    assert read(tmp_path, plain + b"x,caf\xe9\n").text("b")[-1] == "café"
+    with pytest.raises(InputError, match=r"line 100002: .*not valid utf-8"):
+        read(tmp_path, plain + b"x,caf\xe9 noir\n" + plain + "y,café\n".encode())
+
+
 def test_options_override_the_guesses_and_leave_none(tmp_path):
     content = "a;b\nb:é\n1.234:x\n".encode("mac_roman")
     table = read(tmp_path, content, encoding="mac_roman", delimiter=":", header_line=2, decimal=",")

@@ -23,8 +23,11 @@ from tests.reading.files import WithSideFile, content_of, guessed_options, read,
         ("t,loss\n1,0,5\n2,0,25\n", "line 2: the row has 3 cells"),
         ('a,b\n1,"x\n2,y\n', "line 2: a quote opens"),
         ('a,b\n1,"x\n2,"y"\n', "line 2: a quote opens"),
+        ('a\tb\nx\t"tall\ny\tz\nw\t12"\n', "line 2: .*3 lines.*--quotes text"),
+        ('a,b,c\n1,u,2\n3,"v,4\n5,w",6\n', "line 3: .*2 lines.*--quotes enclose"),
+        ('a,b,c\nu,v,1\nx,"tall,2\n\n12",y,3\n', "line 3: .*--quotes text"),
         ("a,b\n1,2\nb,a\n3,4\n", "line 3: the column names appear again"),
-        ("a,b\nx,1\ny,2\nTotal,3\n", "line 4: 'Total' could be a label.*--extra-rows"),
+        ("a,b\nx,1\ny,2\nTotal,4\n", "line 4: 'Total' could be a label.*--extra-rows"),
         ("0.5,0.25\n0.1,0.2\n", "line 1: this looks like data.*--header-line 0"),
         ("a,b\n", "no rows"),
         (" \n", "empty"),
@@ -56,6 +59,11 @@ def test_an_unclear_layout_is_refused_with_its_line(content, message, tmp_path):
         ("# of legs,name\n4,cat\n2,hen\n", {}, "name", ["cat", "hen"]),
         ("a,b\nx;y,1\nu;v,2\n", {}, "a", ["x;y", "u;v"]),
         ('a,b\n5" nail,1\n"Big" Joe,2\n', {}, "a", ['5" nail', '"Big" Joe']),
+        ('a,b\n1,"x\n2,y"\n3,"z"\n', {"quotes": "text"}, "b", ['"x', 'y"', '"z"']),
+        ('a,b\n0,w\n1,"x\n2,y"\n', {"quotes": "enclose"}, "b", ["w", "x\n2,y"]),
+        ('a,b\nr,x\ns,"1 Elm St\nAmes, IA"\n', {}, "b", ["x", "1 Elm St\nAmes, IA"]),
+        ("a,b\nx,1\ny,\nz,3\nw,4\n", {}, "a", ["x", "y", "z", "w"]),
+        ("a,b\nx,none\ny,\nz,3\nw,4\n", {}, "a", ["x", "y", "z", "w"]),
         ("a\n007\n7\nNA\nNone\n", {}, "a", ["007", "7", "NA", "None"]),
     ],
 )
@@ -151,8 +159,8 @@ def test_a_matrix_must_be_square(tmp_path):
 def test_the_side_file_has_options_of_its_own(tmp_path):
     path = write(tmp_path, "left;score\nx;1.234\n")
     with pytest.raises(InputError, match="--side-reading decimal=,"):
-        read_table(path, WithSideFile(decimal=",", delimiter="|"), side=True).numbers("score")
-    table = read_table(path, WithSideFile(side_reading="decimal=, delimiter=;"), side=True)
+        read_table(path, WithSideFile(decimal=",", delimiter="|"), role="pairs").numbers("score")
+    table = read_table(path, WithSideFile(side_reading="decimal=, delimiter=;"), role="pairs")
     assert (content_of(table), table.guesses) == ({"left": ["x"], "score": ["1234.0"]}, [])
 
 

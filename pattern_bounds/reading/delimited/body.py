@@ -5,17 +5,12 @@ import re
 import numpy as np
 
 from pattern_bounds.arrays import Bools, Ints
-from pattern_bounds.reading.context import Context, counted, shown
+from pattern_bounds.reading.context import Context, counted
+from pattern_bounds.reading.delimited.footer import without_footer
 from pattern_bounds.reading.delimited.records import QUOTE, Records
-from pattern_bounds.reading.numbers import MISSING
 from pattern_bounds.reading.values import is_value, value_columns, word_columns
 
-_TOTAL = re.compile(
-    r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|gesamt|mean|average|avg|median):?",
-    re.IGNORECASE,
-)
 _UNIT = re.compile(r"\[.*\]|\(.*\)|:?--+:?")
-_LONGEST_FOOTER = 10
 
 
 def blank_records(records: Records) -> Bools:
@@ -45,7 +40,7 @@ def data_records(
     if header is not None:
         rows = _without_repeated_headers(records, rows, header, context)
         rows = _without_units(records, rows, context)
-    rows = _without_footer(records, rows, blank, width, context)
+    rows = without_footer(records, rows, blank, width, context)
     if rows.size and (empty := int(blank[start : rows[-1]].sum())):
         context.guess(f"Skipped {counted(empty, 'empty row')} among the data.", "extra_rows")
     return rows
@@ -92,66 +87,6 @@ def _without_units(records: Records, rows: Ints, context: Context) -> Ints:
         context.guess("Skipped a row of units below the header.", "extra_rows")
         return rows[1:]
     return rows
-
-
-def _without_footer(
-    records: Records, rows: Ints, blank: Bools, width: int, context: Context
-) -> Ints:
-    if rows.size < 2:
-        return rows
-    tail = rows[max(1, len(rows) - _LONGEST_FOOTER) :].tolist()
-    numeric = value_columns([records.cells(record) for record in rows[: min(5, len(rows) // 2)]])
-    after_gap = np.cumsum([blank[record - 1] for record in tail]) > 0
-    kept = len(rows)
-    for record, is_apart in zip(tail[::-1], after_gap[::-1], strict=True):
-        if not _is_footer(records, record, bool(is_apart), numeric, width, context):
-            break
-        kept -= 1
-    if kept < len(rows):
-        first = shown(next(filter(None, records.cells(rows[kept])), ""))
-        skipped = counted(len(rows) - kept, "row")
-        context.guess(f"Skipped {skipped} of totals or notes, from {first} on.", "extra_rows")
-    return rows[:kept]
-
-
-def _is_footer(
-    records: Records,
-    record: int,
-    is_apart: bool,
-    numeric: set[int],
-    width: int,
-    context: Context,
-) -> bool:
-    cells = records.cells(record)
-    at, label = next(((at, cell) for at, cell in enumerate(cells) if cell), (0, ""))
-    if label in MISSING or is_value(label):
-        return False
-    rest = [cell for cell in cells[at + 1 :] if cell]
-    under_values = at in numeric
-    if _TOTAL.fullmatch(label) and all(map(is_value, rest)):
-        if under_values or is_apart or context.options.extra_rows == "skip":
-            return True
-        if _is_used_earlier(records, record, label):
-            return False
-        raise context.error(
-            f"{shown(label)} could be a label or a row of totals. Give "
-            f"{context.flag('extra_rows', 'keep')} or {context.flag('extra_rows', 'skip')}.",
-            records.line(record),
-        )
-    # A row that was cut short is no note: a note is prose, or is marked as a comment.
-    is_prose = label.startswith("#") or re.search(r"[^\W\d]{3}:? |\w: | [^\W\d]{3}", label)
-    if not is_prose or at > 0:
-        return False
-    if len(cells) < width:
-        return is_apart or label.startswith("#") or (not rest and (under_values or ": " in label))
-    # In a single column, prose right below the numbers is a bad cell.
-    return not rest and (under_values or is_apart if width > 1 else under_values and is_apart)
-
-
-def _is_used_earlier(records: Records, record: int, label: str) -> bool:
-    edge = re.escape(records.delimiter.encode()) + rb'\n"'
-    cell = re.compile(rb"%b(?=[%b])" % (re.escape(label.encode()), edge))
-    return cell.search(records.data, 0, int(records.starts[record])) is not None
 
 
 def rectangle(

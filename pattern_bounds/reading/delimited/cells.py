@@ -45,6 +45,13 @@ class CsvCells(Grid):
     def where(self, row: int) -> str:
         return f"{self._context.line_word} {self._records.line(self._rows[row])}"
 
+    def keep(self, rows: slice) -> None:
+        self._rows, self._first = self._rows[rows], self._first + (rows.start or 0)
+        self.rows, self._split_rows = len(self._rows), {}
+        self._numbers = {at: (one[0][rows], one[1]) for at, one in self._numbers.items() if one}
+        for stale in ("_cell_ends", "_sample"):
+            vars(self).pop(stale, None)
+
     def text(self, index: int, rows: Ints | None = None) -> Texts:
         if rows is None:
             return self._spans(index).text()

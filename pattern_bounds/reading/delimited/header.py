@@ -7,9 +7,15 @@ import numpy as np
 from pattern_bounds.arrays import Bools
 from pattern_bounds.reading.column_names import default_name
 from pattern_bounds.reading.context import Context, counted
+from pattern_bounds.reading.delimited.levels import find_levels
 from pattern_bounds.reading.delimited.records import Records
 from pattern_bounds.reading.numbers import MISSING
-from pattern_bounds.reading.values import is_value, value_columns
+from pattern_bounds.reading.values import (
+    filled_columns,
+    is_missing_or_value,
+    is_value,
+    value_columns,
+)
 
 _SAMPLE_ROWS = 100
 _SAMPLE_CELLS = 200_000
@@ -30,9 +36,16 @@ def find_header(
     filled = filled[: _SAMPLE_CELLS // widest]
     rows = [records.cells(record) for record in filled]
     at = 0 if given is not None else _first_table_row(rows, filled)
-    if at:
-        context.guess(f"Skipped {counted(at, 'title row')} above the table.", "header_line")
     names, record = rows[at], filled[at]
+    levels = None
+    if given != 0 and required and context.options.extra_rows != "keep":
+        levels = find_levels(rows, at, may_begin_above=at > 0 and filled[at - 1] == record - 1)
+    if titles := levels.first if levels else at:
+        context.guess(f"Skipped {counted(titles, 'title row')} above the table.", "header_line")
+    if levels:
+        count = levels.last - levels.first + 1
+        context.guess(f"The column names were taken from a header of {count} rows.", "extra_rows")
+        return levels.names, record, filled[levels.last] + 1
     if given == 0 or (given is None and not required and _is_data_row(rows[at:])):
         return [default_name(index) for index in range(len(names))], None, record
     if given is None and required and _holds_only_values(names):
@@ -52,37 +65,44 @@ def _first_table_row(rows: list[list[str]], records: list[int]) -> int:
     """How many of the first rows that are not blank are titles."""
     lower_half = rows[len(rows) // 2 :]
     width = Counter(map(len, lower_half)).most_common(1)[0][0]
-    used = {index for row in lower_half for index, cell in enumerate(row) if cell}
+    used = set().union(*map(filled_columns, lower_half))
     most = max(_filled(row) for row in rows)
 
     def is_title(row: list[str]) -> bool:
         is_comment = row[0].startswith("#") and len(row) != width
-        return most > 1 and (is_comment or (_filled(row) == 1 and bool(row[0])))
+        is_one_cell = _filled(row) == 1 and bool(row[0])
+        return most > 1 and (is_comment or is_one_cell)
 
     first = next((at for at, row in enumerate(rows) if not is_title(row)), 0)
     if first and _holds_only_values(rows[first]) and len(rows[first - 1]) == len(rows[first]):
         return first - 1  # not a title after all, for nothing else could be the header
+    # Titles of several cells show only by a better header further down.
     for at in range(first + 1, len(rows) - 1):
         row, above = rows[at], rows[first:at]
-        if not _names_all(row, used) or any(is_value(c) or c in MISSING - {""} for c in row):
+        could_be_names = _names_all(row, used) and not any(
+            map(is_missing_or_value, filter(None, row))
+        )
+        if not could_be_names:
             continue
-        sparser = not any(_names_all(title, used) and title[0][:1] != "#" for title in above)
-        narrower = all(len(title) < len(row) - 1 for title in above)
-        apart = records[at] > records[at - 1] + 1 and records[at + 1] == records[at] + 1
-        few = len(above) == 1 or (width == 2 and len(above) < 4)
+        all_above_are_narrow = all(len(title) < len(row) - 1 for title in above)
+        none_above_is_complete = not any(_names_all(t, used) and t[0][:1] != "#" for t in above)
+        follows_a_gap = records[at] > records[at - 1] + 1 and records[at + 1] == records[at] + 1
+        # Under two columns, titles such as "Author,Ann" look as complete as a header.
+        follows_a_few_and_a_gap = follows_a_gap and len(above) <= (3 if width == 2 else 1)
         below = rows[at + 1 : at + 1 + (len(rows) - at) // 2]
         if (
-            narrower
-            or (sparser and apart)
-            or ((sparser or (apart and few)) and value_columns(below))
+            all_above_are_narrow
+            or (none_above_is_complete and follows_a_gap)
+            or ((none_above_is_complete or follows_a_few_and_a_gap) and value_columns(below))
         ):
-            return first if row in above else at
+            is_a_repeat = row in above
+            return first if is_a_repeat else at
     return first
 
 
 def _names_all(row: list[str], used: set[int]) -> bool:
     """Whether the row has a cell over every column in use; a row index needs no name."""
-    return used - {0} <= {index for index, cell in enumerate(row) if cell}
+    return used - {0} <= filled_columns(row)
 
 
 def _filled(row: list[str]) -> int:
