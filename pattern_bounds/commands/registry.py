@@ -57,6 +57,15 @@ _ENTRIES = (
         **_ENGINE,
     ),
     Command(
+        "compare",
+        "Was one forecaster's lead over another more than luck?",
+        "pbound compare sample_data/weather_forecasts.csv --baseline last_hour",
+        "series.leads.options:CompareOptions",
+        "series.compare:run",
+        show="series.leads.table:show",
+        draw="series.leads.plot:compose",
+    ),
+    Command(
         "plan block",
         "How many collections bring each bound within --gap of the empirical risk.",
         "pbound plan block --gap 0.1 --candidates 20",

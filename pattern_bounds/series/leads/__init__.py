@@ -1,0 +1,1 @@
+"""The lead of one forecaster over another, with no stationarity assumed."""

@@ -1,0 +1,46 @@
+"""Lays the rows out as units, one stream after another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.series.leads.origins import Origins
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """`rows` are places in the timeline, by stream, origin and series.
+
+    Each unit has its first row at one of `starts`, `sizes` rows and an `origin`. Each stream has
+    `counts` units.
+    """
+
+    rows: Ints
+    starts: Ints
+    sizes: Ints
+    origin: Ints
+    counts: Ints
+
+    def arranged(self, values: Floats) -> Floats:
+        """From the timeline's rows to these."""
+        return values.take(self.rows, axis=-1)
+
+    def means(self, arranged: Floats) -> Floats:
+        if len(self.starts) == len(self.rows):
+            return arranged
+        means: Floats = np.add.reduceat(arranged, self.starts) / self.sizes
+        return means
+
+
+def group_rows(origins: Origins, series: Ints | None) -> Grouping:
+    """With the timeline's `series`, a unit is one series at one origin, and else a whole origin."""
+    stream = origins.of_row % origins.overlap
+    unit: Ints = stream.astype(np.int64) * origins.count + origins.of_row
+    if series is not None:
+        unit = unit * (int(series.max()) + 1) + series[origins.rows].astype(np.int64)
+    order = np.argsort(unit, kind="stable")
+    starts = np.flatnonzero(np.diff(unit[order], prepend=-1))
+    origin = origins.of_row[order[starts]]
+    sizes = np.diff(starts, append=len(order))
+    return Grouping(origins.rows[order], starts, sizes, origin, np.bincount(stream[order[starts]]))

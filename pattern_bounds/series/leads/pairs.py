@@ -1,0 +1,83 @@
+"""Which pairs of models are compared, the lead within each, and who is left a contender."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from pattern_bounds.errors import InputError
+from pattern_bounds.reading.column_names import loose
+from pattern_bounds.series.data.columns import listed
+from pattern_bounds.series.leads.approximate import diebold_mariano
+from pattern_bounds.series.leads.limits import Limits
+from pattern_bounds.series.leads.result import Lead, Share
+from pattern_bounds.series.leads.scores import Scores
+
+MAX_MODELS_IN_PAIRS = 200
+MAX_PAIR_ROWS = 5 * 10**9
+# A mean loss below this is none, and has no shares.
+SMALLEST_LOSS = 1e-150
+
+
+def find_baseline(names: Sequence[str], given: str | None) -> int | None:
+    if given is None:
+        return None
+    for same in (str, loose, lambda name: loose(name).removesuffix("-median")):
+        found = [index for index, name in enumerate(names) if same(name) == same(given)]
+        if len(found) == 1 and len(names) > 1:
+            return found[0]
+    if len(names) == 1:
+        raise InputError(f"--baseline needs a second model, and {names[0]!r} is the only one.")
+    raise InputError(f"--baseline {given!r} is none of the models. Choose from {listed(names)}.")
+
+
+def refuse_too_many(models: int, rows: int, against_baseline: bool) -> None:
+    """The work grows with the pairs times the rows."""
+    if against_baseline:
+        return
+    fix = "Compare each with one model by --baseline, or choose fewer with --predictions."
+    if models > MAX_MODELS_IN_PAIRS:
+        raise InputError(
+            f"{models:,} models are more than the limit of {MAX_MODELS_IN_PAIRS} for comparing "
+            f"every pair. {fix}"
+        )
+    if (pairs := models * (models - 1) // 2) * rows > MAX_PAIR_ROWS:
+        raise InputError(
+            f"{pairs:,} pairs of models times {rows:,} rows are more than the limit of "
+            f"{MAX_PAIR_ROWS:,}. {fix}"
+        )
+
+
+def pairs_of(mean_losses: Sequence[float], baseline: int | None) -> list[tuple[int, int]]:
+    """(model, over), from the best model on. Both sides are bounded, so their order is free."""
+    ranked = sorted(range(len(mean_losses)), key=mean_losses.__getitem__)
+    if baseline is None:
+        return list(combinations(ranked, 2))
+    return [(model, baseline) for model in ranked if model != baseline]
+
+
+def lead_of(
+    scores: Scores, limits: Limits, names: Sequence[str], pair: tuple[int, int], project: bool
+) -> Lead:
+    units = scores.lead(*pair)
+    estimate, (lower, upper) = float(units.values.mean()), limits.of(units)
+    # With the same divisor as the lead's, in which missing outcomes stay.
+    whole = scores.mean_losses[pair[1]] * scores.observed
+    share = None
+    if whole > SMALLEST_LOSS:
+        share = Share(estimate=estimate / whole, lower=lower / whole, upper=upper / whole)
+    undecided = lower <= 0 <= upper
+    return Lead(
+        model=names[pair[0]],
+        over=names[pair[1]],
+        estimate=estimate,
+        lower=lower,
+        upper=upper,
+        share=share,
+        origins_needed=limits.origins_to_pass(units, 0) if project and undecided else None,
+        approximate=diebold_mariano(units.values, limits.origin, limits.overlap, limits.side_level),
+    )
+
+
+def beaten(leads: Sequence[Lead], barred: set[str]) -> set[str]:
+    """A `barred` model can be beaten, and beats no one."""
+    behind = {lead.over for lead in leads if lead.lower > 0 and lead.model not in barred}
+    return behind | {lead.model for lead in leads if lead.upper < 0 and lead.over not in barred}

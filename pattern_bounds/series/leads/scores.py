@@ -1,0 +1,88 @@
+"""Each model's loss on each unit, and the units of any two models' difference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pattern_bounds.arrays import Bools, Floats
+from pattern_bounds.series.input_options import SMALLEST_SCALE
+from pattern_bounds.series.leads.bound import Units
+from pattern_bounds.series.leads.grouping import Grouping
+from pattern_bounds.series.losses import OF_PROBABILITIES, Loss
+
+
+@dataclass(frozen=True)
+class Scores:
+    """`losses` and `sizes` are by model and unit. A row with no outcome adds 0 to every loss.
+
+    `observed` is the share of the units' rows that have an outcome. With no `loss`, the losses were
+    given, and `sizes` holds their range.
+    """
+
+    grouping: Grouping
+    losses: Sequence[Floats]
+    sizes: Sequence[Floats]
+    observed: float
+    loss: Loss | None = None
+    forecasts: Sequence[Floats] = ()
+
+    @cached_property
+    def mean_losses(self) -> list[float]:
+        """Over the rows that have an outcome."""
+        return [float(losses.mean()) / self.observed for losses in self.losses]
+
+    def lead(self, model: int, rival: int) -> Units:
+        size = np.maximum(self.sizes[model], self.sizes[rival])
+        low, high = -size, size
+        if self.loss is not None:
+            ends = self.loss.lead_range(self.forecasts[model], self.forecasts[rival])
+            low, high = map(self.grouping.means, ends)
+        values = self.losses[rival] - self.losses[model]
+        # Only rounding can put a value outside.
+        np.minimum(np.maximum(values, low, out=values), high, out=values)
+        return Units(values, low, high, size, self.grouping.counts)
+
+
+def score_forecasts(
+    grouping: Grouping, loss: Loss, truth: Floats, values: Sequence[Floats], scale: Floats | None
+) -> Scores:
+    """`scale` divides each of the timeline's rows."""
+
+    def arranged(column: Floats) -> Floats:
+        return grouping.arranged(column if scale is None else column / scale)
+
+    truth, forecasts = arranged(truth), [arranged(column) for column in values]
+    missing = np.isnan(truth)
+    losses = [_unit_losses(grouping, loss.of(truth, column), missing) for column in forecasts]
+    sizes = [_size(grouping, loss, column) for column in forecasts]
+    return Scores(grouping, losses, sizes, _observed(grouping, missing), loss, forecasts)
+
+
+def score_losses(grouping: Grouping, given: Sequence[Floats], largest: float) -> Scores:
+    """A row's losses are all there or all missing."""
+    missing = np.isnan(grouping.arranged(given[0]))
+    losses = [_unit_losses(grouping, grouping.arranged(column), missing) for column in given]
+    sizes = [np.full(len(grouping.starts), largest)] * len(given)
+    return Scores(grouping, losses, sizes, _observed(grouping, missing))
+
+
+def _unit_losses(grouping: Grouping, losses: Floats, missing: Bools) -> Floats:
+    losses[missing] = 0
+    return grouping.means(losses)
+
+
+def _observed(grouping: Grouping, missing: Bools) -> float:
+    return float(grouping.means(1.0 - missing).mean())
+
+
+def _size(grouping: Grouping, loss: Loss, forecast: Floats) -> Floats:
+    """How large a forecast is, in the units of the loss."""
+    if loss.name in (*OF_PROBABILITIES, "zero-one"):
+        return np.broadcast_to(1.0, len(grouping.starts))
+    size = grouping.means(np.abs(forecast).mean(axis=0) if loss.quantiles else np.abs(forecast))
+    if loss.name == "squared":
+        assert loss.cap is not None
+        size *= 2 * loss.cap**0.5
+    return np.clip(size, SMALLEST_SCALE, loss.cap, out=size)
