@@ -2,7 +2,9 @@
 
 from pattern_bounds.commands.keywords import function_of
 from pattern_bounds.selection.report import Report
+from pattern_bounds.series.leads.result import Comparison
 
 block = function_of("block", Report)
 individual = function_of("individual", Report)
 mixing = function_of("mixing", Report)
+compare = function_of("compare", Comparison)

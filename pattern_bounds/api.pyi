@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from pandas import DataFrame
 
 from pattern_bounds.selection.report import Report as Report
+from pattern_bounds.series.leads.result import Comparison as Comparison
 
 def block(
     data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
@@ -16,8 +17,10 @@ def block(
     plot: str | PathLike[str] | None = None,
     seed: int = 0,
     format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
+    sheet: str | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
+    quotes: Literal["enclose", "text"] | None = None,
     header_line: int | None = None,
     decimal: Literal[".", ","] | None = None,
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
@@ -59,8 +62,11 @@ def block(
         plot: Draw the result as PNG, SVG or PDF.
         seed: Seed of every random choice. Default: 0.
         format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
+        sheet: The sheet of a workbook, if several hold a table.
         encoding: Text encoding, such as cp1252.
         delimiter: Cell separator, 'tab' or 'space'.
+        quotes: Whether double quotes enclose cells or are part of their text. One of: enclose,
+            text.
         header_line: Line of the column names; 0 if there are none.
         decimal: Decimal mark; the other one then groups thousands.
         date_order: How to read 01/02/03. One of: dmy, mdy, ymd.
@@ -69,7 +75,7 @@ def block(
         short_rows: Fill short rows with empty cells. One of: pad.
         index_column: Keep an unnamed first column. One of: keep.
         spaces: Keep the spaces around labels. One of: keep.
-        side_reading: These options for the --pairs or --markov file, as in 'delimiter=tab
+        side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
             decimal=,'.
         limit: The confidence limit. betting is wider, and its proof is textbook. One of: gaffke,
             betting. Default: gaffke.
@@ -95,6 +101,99 @@ def block(
         config: A YAML file of these options. Keywords beat it.
     """
 
+def compare(
+    data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    *,
+    predictions: str | Iterable[str] | None = None,
+    target: str | None = None,
+    loss: Literal["absolute", "squared", "pinball", "interval", "brier", "log", "zero-one"]
+    | None = None,
+    horizon: int | None = None,
+    baseline: str | None = None,
+    min_lead: float | None = None,
+    delta: float = 0.05,
+    output: str | PathLike[str] | None = None,
+    plot: str | PathLike[str] | None = None,
+    seed: int = 0,
+    format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    quotes: Literal["enclose", "text"] | None = None,
+    header_line: int | None = None,
+    decimal: Literal[".", ","] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    timezone: str | None = None,
+    extra_rows: Literal["skip", "keep"] | None = None,
+    short_rows: Literal["pad"] | None = None,
+    index_column: Literal["keep"] | None = None,
+    spaces: Literal["keep"] | None = None,
+    side_reading: str | None = None,
+    time: str | None = None,
+    series: str | None = None,
+    cutoff: str | None = None,
+    losses: bool = False,
+    max_loss: float | None = None,
+    quantile: float | None = None,
+    level: float | None = None,
+    streams: int | None = None,
+    independent_series: bool = False,
+    duplicates: Literal["first", "last", "mean"] | None = None,
+    allow_skips: bool = False,
+    history: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    season: int | None = None,
+    config: str | PathLike[str] | None = None,
+) -> Comparison:
+    """Was one forecaster's lead over another more than luck?
+
+    The keywords are the options of `pbound compare`. Bad input raises InputError.
+
+    Args:
+        data: A path, a DataFrame or a NumPy array.
+        predictions: Columns of your models' predictions.
+        target: Column of outcomes; y by default.
+        loss: absolute for numbers, brier for probabilities, zero-one for labels by default. One of:
+            absolute, squared, pinball, interval, brier, log, zero-one.
+        horizon: With no cutoff column: how many steps before its outcome each forecast was made; 1.
+        baseline: Compare every model with this one only.
+        min_lead: Exit 1 unless some model's lead over --baseline is certified above this.
+        delta: The bound may fail with this probability. Default: 0.05.
+        output: Also write the JSON report here.
+        plot: Draw the result as PNG, SVG or PDF.
+        seed: Seed of every random choice. Default: 0.
+        format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
+        sheet: The sheet of a workbook, if several hold a table.
+        encoding: Text encoding, such as cp1252.
+        delimiter: Cell separator, 'tab' or 'space'.
+        quotes: Whether double quotes enclose cells or are part of their text. One of: enclose,
+            text.
+        header_line: Line of the column names; 0 if there are none.
+        decimal: Decimal mark; the other one then groups thousands.
+        date_order: How to read 01/02/03. One of: dmy, mdy, ymd.
+        timezone: Zone of times without an offset, such as Europe/Paris.
+        extra_rows: Empty rows, repeated headers, totals and footnotes. One of: skip, keep.
+        short_rows: Fill short rows with empty cells. One of: pad.
+        index_column: Keep an unnamed first column. One of: keep.
+        spaces: Keep the spaces around labels. One of: keep.
+        side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
+            decimal=,'.
+        time: Column of times, or several that make one, as in Date,Time.
+        series: Column that names each row's series; unique_id by default.
+        cutoff: Column of when each forecast was made; cutoff by default.
+        losses: DATA holds one column of losses per candidate.
+        max_loss: Cap on the loss; with --losses, their range (default 1).
+        quantile: The quantile that --loss pinball scores.
+        level: Level of the prediction intervals, as 90 or 0.9.
+        streams: Every origin's outcomes are known this many origins later; by default, the least.
+        independent_series: The series are independent over the whole horizon, and none leads
+            another.
+        duplicates: What to do with repeated times. One of: first, last, mean.
+        allow_skips: Let a model win on the rows that it forecast, though it skipped others.
+        history: Earlier outcomes: scale each series by its naive error (MASE).
+        season: The naive forecast's lag, in rows of --history; 1.
+        config: A YAML file of these options. Keywords beat it.
+    """
+
 def individual(
     data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     *,
@@ -103,8 +202,10 @@ def individual(
     plot: str | PathLike[str] | None = None,
     seed: int = 0,
     format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
+    sheet: str | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
+    quotes: Literal["enclose", "text"] | None = None,
     header_line: int | None = None,
     decimal: Literal[".", ","] | None = None,
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
@@ -149,8 +250,11 @@ def individual(
         plot: Draw the result as PNG, SVG or PDF.
         seed: Seed of every random choice. Default: 0.
         format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
+        sheet: The sheet of a workbook, if several hold a table.
         encoding: Text encoding, such as cp1252.
         delimiter: Cell separator, 'tab' or 'space'.
+        quotes: Whether double quotes enclose cells or are part of their text. One of: enclose,
+            text.
         header_line: Line of the column names; 0 if there are none.
         decimal: Decimal mark; the other one then groups thousands.
         date_order: How to read 01/02/03. One of: dmy, mdy, ymd.
@@ -159,7 +263,7 @@ def individual(
         short_rows: Fill short rows with empty cells. One of: pad.
         index_column: Keep an unnamed first column. One of: keep.
         spaces: Keep the spaces around labels. One of: keep.
-        side_reading: These options for the --pairs or --markov file, as in 'delimiter=tab
+        side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
             decimal=,'.
         limit: The confidence limit. betting is wider, and its proof is textbook. One of: gaffke,
             betting. Default: gaffke.
@@ -196,8 +300,10 @@ def mixing(
     plot: str | PathLike[str] | None = None,
     seed: int = 0,
     format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
+    sheet: str | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
+    quotes: Literal["enclose", "text"] | None = None,
     header_line: int | None = None,
     decimal: Literal[".", ","] | None = None,
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
@@ -210,6 +316,13 @@ def mixing(
     limit: Literal["gaffke", "betting"] = "gaffke",
     fit_share: float = 0.3,
     max_risk: float | None = None,
+    time: str | None = None,
+    series: str | None = None,
+    cutoff: str | None = None,
+    losses: bool = False,
+    predictions: str | Iterable[str] | None = None,
+    target: str | None = None,
+    max_loss: float | None = None,
     beta0: float | None = None,
     beta1: float | None = None,
     r: float | None = None,
@@ -217,11 +330,7 @@ def mixing(
     markov: str | PathLike[str] | None = None,
     ar1: float | None = None,
     lags: int | None = None,
-    time: str | None = None,
     duplicates: Literal["first", "last", "mean"] | None = None,
-    losses: bool = False,
-    predictions: str | Iterable[str] | None = None,
-    target: str | None = None,
     features: str | Iterable[str] | None = None,
     kernel: Literal["rbf", "linear", "poly"] | None = None,
     gamma: float | None = None,
@@ -229,7 +338,6 @@ def mixing(
     margin: float | None = None,
     norm: float | None = None,
     loss: Literal["zero-one", "absolute", "squared"] | None = None,
-    max_loss: float | None = None,
     config: str | PathLike[str] | None = None,
 ) -> Report:
     """Bound the long-run mean loss, from a stationary series.
@@ -243,8 +351,11 @@ def mixing(
         plot: Draw the result as PNG, SVG or PDF.
         seed: Seed of every random choice. Default: 0.
         format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
+        sheet: The sheet of a workbook, if several hold a table.
         encoding: Text encoding, such as cp1252.
         delimiter: Cell separator, 'tab' or 'space'.
+        quotes: Whether double quotes enclose cells or are part of their text. One of: enclose,
+            text.
         header_line: Line of the column names; 0 if there are none.
         decimal: Decimal mark; the other one then groups thousands.
         date_order: How to read 01/02/03. One of: dmy, mdy, ymd.
@@ -253,12 +364,19 @@ def mixing(
         short_rows: Fill short rows with empty cells. One of: pad.
         index_column: Keep an unnamed first column. One of: keep.
         spaces: Keep the spaces around labels. One of: keep.
-        side_reading: These options for the --pairs or --markov file, as in 'delimiter=tab
+        side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
             decimal=,'.
         limit: The confidence limit. betting is wider, and its proof is textbook. One of: gaffke,
             betting. Default: gaffke.
         fit_share: Share of the data set aside when something is learned. Default: 0.3.
         max_risk: Exit 1 if the bound is above this or an assumption is contradicted.
+        time: Column of times, or several that make one, as in Date,Time.
+        series: Column that names each row's series; unique_id by default.
+        cutoff: Column of when each forecast was made; cutoff by default.
+        losses: DATA holds one column of losses per candidate.
+        predictions: Columns of your models' predictions.
+        target: Column to predict; alone, kernel models are trained.
+        max_loss: Cap on the loss; with --losses, their range (default 1).
         beta0: β(k) ≤ β₀/k^r, or β₀·exp(−β₁·k^r) with --beta1.
         beta1: Rate of exponential mixing.
         r: The power r; 1 with --beta1.
@@ -266,11 +384,7 @@ def mixing(
         markov: Square CSV of a Markov chain's transition probabilities.
         ar1: Coefficient of a Gaussian AR(1).
         lags: How many steps back the candidates look.
-        time: Column to sort the rows by.
         duplicates: What to do with repeated times. One of: first, last, mean.
-        losses: DATA holds one column of losses per candidate.
-        predictions: Columns of your models' predictions.
-        target: Column to predict; alone, kernel models are trained.
         features: Inputs of kernel models.
         kernel: rbf by default. One of: rbf, linear, poly.
         gamma: The kernel's γ.
@@ -279,6 +393,5 @@ def mixing(
         norm: A regression's norm limit Λ.
         loss: zero-one for labels and absolute for numbers by default. One of: zero-one, absolute,
             squared.
-        max_loss: Cap on the loss; with --losses, their range (default 1).
         config: A YAML file of these options. Keywords beat it.
     """

@@ -7,7 +7,7 @@ from scipy.special import logsumexp
 
 MAIN = {j: 1 / (1 + ((j - 8) / 6) ** 2) for j in range(-20, 61)}
 WEIGHTS = {j: (1 - 1e-7) * weight / sum(MAIN.values()) for j, weight in MAIN.items()}
-WEIGHTS |= {j: 1e-9 for j in range(61, 161)}
+WEIGHTS |= dict.fromkeys(range(61, 161), 1e-09)
 
 
 def stream_lower(units, delta):
