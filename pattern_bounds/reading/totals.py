@@ -19,6 +19,7 @@ from pattern_bounds.reading.numbers import MISSING, is_number, number_in, readin
 from pattern_bounds.reading.values import is_total_label, is_value
 
 _MOST_ROWS, _MOST_COLUMNS, _SAMPLE_ROWS = 4, 20, 12
+_FEW_CELLS = 1_000_000
 _RARE, _RARE_WITH_ODD_LABEL = 1e-4, 0.05
 
 
@@ -129,6 +130,8 @@ def _is_worth_adding_up(columns: list[_Column], numeric: list[_Column], row: int
     """Without a mark on the row, spare a large file the pass over its numbers where we can."""
     if not numeric or any(column.is_key() for column in columns):
         return False
+    if numeric[0].grid.rows * len(numeric[0].grid.names) <= _FEW_CELLS:
+        return True
     is_bare = len(numeric) == len(columns) and not all(c.ends[row].isdigit() for c in numeric)
     return is_bare or 2 * sum(column.towers(row) for column in numeric) > len(numeric)
 
@@ -145,7 +148,8 @@ def _chances(value: float, body: Floats) -> tuple[float, float, float]:
         rounding = step * math.sqrt(len(body)) if step < 1 else 0.0
         own = _last_place(np.array([value])) / 2 + 1e-7 * abs(value)
 
-        def chance(target: float, slack: float) -> float:
+        def chance(target: float, rounding: float) -> float:
+            slack = own if abs(value - target) <= own else own + rounding
             if abs(value - target) > slack:
                 return math.inf
             if len(body) >= 5 and abs(value) > 3 * np.abs(body).max():
@@ -153,8 +157,8 @@ def _chances(value: float, body: Floats) -> tuple[float, float, float]:
             reach = max(body.max(), value) - min(body.min(), value)
             return min(1.0, max(np.mean(np.abs(body - target) <= slack), 2 * slack / reach))
 
-        sums = chance(total, own + rounding), chance(total / 2, own + rounding)
-        return sums[0], chance(total / len(body), own + rounding / len(body)), sums[1]
+        sums = chance(total, rounding), chance(total / 2, rounding)
+        return sums[0], chance(total / len(body), rounding / len(body)), sums[1]
 
 
 def _last_place(values: Floats) -> float:

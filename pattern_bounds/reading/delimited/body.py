@@ -82,6 +82,7 @@ def _without_units(records: Records, rows: Ints, context: Context) -> Ints:
     numeric = value_columns([records.cells(record) for record in rows[1:6]])
     words = word_columns(cells)
     marked = {index for index in words if _UNIT.fullmatch(cells[index])}
+    marked |= {index for index in words if cells[index] == "-" and len(cells) > 1}
     # One stray word among numbers is a bad cell, and must stay an error.
     if words - marked <= numeric and (len(words & numeric) > 1 or marked & numeric):
         context.guess("Skipped a row of units below the header.", "extra_rows")
