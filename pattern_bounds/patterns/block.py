@@ -11,13 +11,12 @@ from pattern_bounds.patterns import notices, sections
 from pattern_bounds.patterns.bounds import block_theorems
 from pattern_bounds.patterns.candidates.partitions import Partitions
 from pattern_bounds.patterns.data.given_losses import read_losses
-from pattern_bounds.patterns.data.labels import read_labels
 from pattern_bounds.patterns.data.patterns import Patterns
 from pattern_bounds.patterns.losses import block as block_losses
 from pattern_bounds.patterns.losses.block import BlockLosses
 from pattern_bounds.patterns.losses.work import Effort
 from pattern_bounds.patterns.options import BlockOptions
-from pattern_bounds.patterns.problem import check_candidate_count, pose_problem
+from pattern_bounds.patterns.problem import check_candidate_count, pose_problem, read_inputs
 from pattern_bounds.randomness import stream
 from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.reading.table import Table
@@ -92,8 +91,8 @@ def _given_losses(table: Table, options: BlockOptions) -> Evidence:
 
 
 def _scored(table: Table, options: BlockOptions) -> Evidence:
-    labels = read_labels(table, options)
-    problem = pose_problem(labels, options)
+    labels, pairs, _ = read_inputs(table, options)
+    problem = pose_problem(labels, pairs, options)
     data, selector = problem.certified, options.selector
     _check_memory(data, len(problem.names), options)
     candidates = block_losses.as_judged(problem.candidates, data)

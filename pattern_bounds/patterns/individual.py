@@ -14,7 +14,7 @@ from pattern_bounds.patterns.bounds.individual_certified import (
     miss_limit,
 )
 from pattern_bounds.patterns.bounds.projection import projected_individual
-from pattern_bounds.patterns.data.labels import Labels, pooled_collections, read_labels
+from pattern_bounds.patterns.data.labels import Labels, pooled_collections
 from pattern_bounds.patterns.data.patterns import Patterns
 from pattern_bounds.patterns.data.split import FEWEST_PATTERNS
 from pattern_bounds.patterns.losses.individual import (
@@ -26,7 +26,7 @@ from pattern_bounds.patterns.losses.individual import (
 from pattern_bounds.patterns.losses.pairings import Pairings
 from pattern_bounds.patterns.losses.work import Effort
 from pattern_bounds.patterns.options import IndividualOptions
-from pattern_bounds.patterns.problem import Problem, pose_problem
+from pattern_bounds.patterns.problem import Problem, pose_problem, read_inputs
 from pattern_bounds.patterns.sizes import SizeLimit, size_limit
 from pattern_bounds.randomness import stream
 from pattern_bounds.reading.load import Source, read_table
@@ -50,9 +50,10 @@ LOCALITY = {
 
 
 def run(source: Source, options: IndividualOptions) -> Report:
-    labels = _labels(source, options)
+    labels, pairs, _ = read_inputs(read_table(source, options, nested=True), options)
+    _check_enough(labels)
     collections = pooled_collections(labels)
-    problem = pose_problem(labels, options)
+    problem = pose_problem(labels, pairs, options)
     data, alpha = problem.certified, options.alpha
     sizes = data.patterns.sizes
     limit = size_limit(labels, problem.whole, len(sizes), options)
@@ -117,15 +118,13 @@ def run(source: Source, options: IndividualOptions) -> Report:
     return gated(report, options.max_risk, projection)
 
 
-def _labels(source: Source, options: IndividualOptions) -> Labels:
-    labels = read_labels(read_table(source, options, nested=True), options)
+def _check_enough(labels: Labels) -> None:
     patterns = int(labels.pattern.max()) + 1
     if patterns < FEWEST_PATTERNS:
         raise InputError(
             f"The bound needs at least {FEWEST_PATTERNS} patterns, and {labels.table.name} has "
             f"{patterns} in the column {labels.pattern_column!r}. Add data, or check --pattern."
         )
-    return labels
 
 
 def _certify(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pattern_bounds.patterns.data.labels import Labels
 from pattern_bounds.patterns.options import BlockOptions, IndividualOptions
 from pattern_bounds.report.result import Notice
-from pattern_bounds.selection.pattern_sections import PairCounts, Sampling
+from pattern_bounds.selection.pattern_sections import Sampling
 
 LOW_PRECISION = 0.5
 # Sampling is worth a warning when its floor is this much of the empirical risk.
@@ -13,12 +13,12 @@ FLOOR_SHARE = 0.7
 
 
 def label_warnings(labels: Labels, options: BlockOptions | IndividualOptions) -> list[Notice]:
-    found = []
+    found = list(labels.warnings)
     if labels.unlabelled:
         fate = "left out" if options.unlabelled == "drop" else "each taken as a pattern of one"
         text = f"Rows with no pattern label ({labels.unlabelled:,}) were {fate} (--unlabelled)."
         found.append(Notice(id="unlabelled", text=text))
-    if repeats := int(labels.repeated_ids().sum()):
+    if repeats := int(labels.keys.repeated(labels.rows).sum()):
         text = (
             f"Rows that repeat an id in {labels.id_column!r} ({repeats:,}) count as distinct "
             "observations. Remove them if they are copies, or name the true ids with --id."
@@ -27,17 +27,8 @@ def label_warnings(labels: Labels, options: BlockOptions | IndividualOptions) ->
     return found
 
 
-def pair_warnings(counts: PairCounts, *, averages_negatives: bool) -> list[Notice]:
+def absent_pairs(averages_negatives: bool) -> list[Notice]:
     found = []
-    unused = {
-        "name an id that the labelled data lacks (check --id)": counts.unknown_ids,
-        "join two collections": counts.across_collections,
-        "pair a record with itself": counts.self_pairs,
-        "repeat a pair, which takes its highest score": counts.repeated,
-    }
-    if cases := [f"{count:,} {what}" for what, count in unused.items() if count]:
-        text = f"Of the {counts.rows:,} rows of --pairs, {'; '.join(cases)}."
-        found.append(Notice(id="unused-pairs", text=text))
     if averages_negatives:
         text = (
             "An absent pair counts 0 in an average, which is more than this file's negative "

@@ -1,14 +1,11 @@
 """Options of the block and individual engines."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.options.common import InputTable
 from pattern_bounds.options.declare import (
     Alternatives,
     Name,
@@ -17,13 +14,17 @@ from pattern_bounds.options.declare import (
     Numbers,
     Options,
     Whole,
-    flag,
     option,
+)
+from pattern_bounds.patterns.input_options import (
+    CANDIDATES,
+    COLUMNS,
+    LabelOptions,
+    MatcherOptions,
+    check_listed_once,
 )
 from pattern_bounds.selection.options import EngineOptions, PlanOptions
 
-COLUMNS = "Columns"
-CANDIDATES = "Candidates (default: a pair score learned on a fit split)"
 LOSS = "Loss"
 SIZES = "Pattern sizes (default: the largest seen)"
 
@@ -34,26 +35,25 @@ SOURCES: Alternatives = (
     frozenset({"scorer", "features", "thresholds"}),
     frozenset({"losses"}),
 )
+LABELS: Alternatives = (frozenset({"pattern", "no_label", "unlabelled"}), frozenset({"true_pairs"}))
 SIZE_MODELS: Alternatives = (
     frozenset({"max_size"}),
     frozenset({"tail_c", "tail_rate", "tail_from"}),
 )
 
 
-class PatternOptions(EngineOptions):
-    pattern: Name = option("pattern", COLUMNS, "Column of pattern labels.", metavar="COL")
-    id: Name | None = option(None, COLUMNS, "Column of ids; 'id' is found.", metavar="COL")
+class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
     unlabelled: Literal["singleton", "drop"] | None = option(
         None, COLUMNS, "What an empty pattern label means."
     )
-    features: Names | None = option(None, CANDIDATES, "Columns to compare.", metavar="A,B")
+    features: Names | None = option(
+        None,
+        CANDIDATES,
+        "Columns to compare. By default, a score is learned from all.",
+        metavar="A,B",
+    )
     thresholds: Numbers | None = option(
         None, CANDIDATES, "Largest distances, or lowest scores, that link.", metavar="X,Y"
-    )
-    pairs: InputTable | None = option(None, CANDIDATES, "A matcher's scored pairs.", metavar="FILE")
-    score: Name | None = option(None, CANDIDATES, "Score column of --pairs.", metavar="COL")
-    predicted: Names | None = option(
-        None, CANDIDATES, "Columns that each hold a partition.", metavar="A,B"
     )
     scorer: str | Callable[..., Any] | Mapping[str, Callable[..., Any]] | None = option(
         None, CANDIDATES, "Your function over sets.", metavar="MODULE:NAME", recorded=False
@@ -65,8 +65,7 @@ class PatternOptions(EngineOptions):
 
     def with_defaults(self, defaults: Mapping[str, Any]) -> dict[str, Any]:
         """The report's `config`, with the defaults that depend on the source filled in."""
-        path = self.pairs if isinstance(self.pairs, Path) else None
-        return self.model_copy(update={**defaults, "pairs": path}).recorded()
+        return self.model_copy(update=defaults).recorded()
 
     def without_effect(self) -> dict[str, str]:
         if self.predicted is not None:
@@ -87,16 +86,11 @@ class PatternOptions(EngineOptions):
                 "--thresholds needs something to apply to: give it with --features (distances), "
                 "--pairs or --scorer, or leave it out."
             )
-        if self.score is not None and self.pairs is None:
-            raise InputError("--score has no effect without --pairs. Give that, or leave it out.")
         return self
 
     @model_validator(mode="after")
     def _usable_lists(self) -> Self:
-        for name in ("features", "predicted", "thresholds"):
-            for item, count in Counter(getattr(self, name) or ()).items():
-                if count > 1:
-                    raise InputError(f"{flag(name)} lists {item!r} {count} times. List it once.")
+        check_listed_once(self, "features")
         thresholds = self.thresholds or ()
         if self.scorer is not None and any(not 0 <= value <= 1 for value in thresholds):
             raise InputError("A --scorer's scores lie in [0, 1]. Give --thresholds in that range.")
@@ -117,7 +111,7 @@ class PatternOptions(EngineOptions):
 
 
 class BlockOptions(PatternOptions):
-    alternatives: ClassVar = (SOURCES,)
+    alternatives: ClassVar = (SOURCES, LABELS)
 
     collection: Name = option("collection", COLUMNS, "Column of collections.", metavar="COL")
     losses: bool = option(False, CANDIDATES, "DATA holds one column of losses per candidate.")
@@ -133,7 +127,14 @@ class BlockOptions(PatternOptions):
 
     def without_effect(self) -> dict[str, str]:
         if self.losses:
-            names = ("pattern", "id", "unlabelled", "linkage", "selector", "loss", "samples")
+            names = (
+                *LabelOptions.model_fields,
+                "unlabelled",
+                "linkage",
+                "selector",
+                "loss",
+                "samples",
+            )
             return dict.fromkeys(names, "--losses are taken as they are")
         reasons = super().without_effect()
         if self.chosen_linkage == "closure":
@@ -194,7 +195,7 @@ class SizeOptions(Options):
 
 
 class IndividualOptions(SizeOptions, PatternOptions):
-    alternatives: ClassVar = (SOURCES, SIZE_MODELS)
+    alternatives: ClassVar = (SOURCES, LABELS, SIZE_MODELS)
 
     per_record: bool = option(
         False, CANDIDATES, "Each --predicted value comes from its own record alone."

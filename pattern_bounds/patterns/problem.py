@@ -18,18 +18,19 @@ from pattern_bounds.patterns.candidates.score_grid import UNIT_GRID, fitted_grid
 from pattern_bounds.patterns.candidates.scorer import Scorer, load_functions
 from pattern_bounds.patterns.candidates.thresholded import Thresholded
 from pattern_bounds.patterns.data.content import arrange, cells_of, records_of
-from pattern_bounds.patterns.data.labels import Labels
-from pattern_bounds.patterns.data.pairs import observation_names, read_pairs
+from pattern_bounds.patterns.data.labels import Labels, read_labels
+from pattern_bounds.patterns.data.pairs import read_pairs
 from pattern_bounds.patterns.data.patterns import Patterns, content_keys
-from pattern_bounds.patterns.data.split import choose_fit_split
-from pattern_bounds.patterns.notices import pair_warnings
+from pattern_bounds.patterns.data.split import FitSplit
+from pattern_bounds.patterns.notices import absent_pairs
 from pattern_bounds.patterns.options import BlockOptions, IndividualOptions
 from pattern_bounds.randomness import stream
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.limits import MAX_CANDIDATES
 from pattern_bounds.reading.load import read_table
+from pattern_bounds.reading.table import Table
 from pattern_bounds.report.result import Notice
-from pattern_bounds.selection.pattern_sections import Column, PairCounts
+from pattern_bounds.selection.pattern_sections import Column
 
 Options = BlockOptions | IndividualOptions
 
@@ -59,14 +60,43 @@ class Problem:
     guesses: list[Guess] = field(default_factory=list)
 
 
-def pose_problem(labels: Labels, options: Options) -> Problem:
+def read_inputs(table: Table, options: Options) -> tuple[Labels, Table | None, list[Table]]:
+    pairs = None if options.pairs is None else read_table(options.pairs, options, role="pairs")
+    true = (
+        None
+        if options.true_pairs is None
+        else read_table(options.true_pairs, options, role="true-pairs")
+    )
+    labels = read_labels(
+        table,
+        pattern=options.pattern,
+        collection=options.collection if isinstance(options, BlockOptions) else None,
+        id=options.id,
+        source=options.source,
+        no_label=options.no_label,
+        unlabelled=options.unlabelled,
+        true_pairs=true,
+        pairs=pairs,
+    )
+    return labels, pairs, [side for side in (pairs, true) if side]
+
+
+def _split(options: Options) -> FitSplit:
+    return FitSplit(
+        "collections" if isinstance(options, BlockOptions) else "patterns",
+        options.fit_share,
+        options.seed,
+    )
+
+
+def pose_problem(labels: Labels, pairs: Table | None, options: Options) -> Problem:
     check_candidate_count(len(options.predicted or options.thresholds or ()))
     if options.predicted is not None:
         return _predicted(labels, options.predicted)
     if options.scorer is not None:
         return _scorer(labels, options)
-    if options.pairs is not None:
-        return _pairs(labels, options)
+    if pairs is not None:
+        return _pairs(labels, pairs, options)
     if options.features is not None and options.thresholds is not None:
         return _distance(labels, options.features, options.thresholds, options.chosen_linkage)
     return _learned(labels, options)
@@ -148,11 +178,10 @@ def _scorer(labels: Labels, options: Options) -> Problem:
     return Problem("scorer", names, scorer, data, data, list(thresholds) * len(functions))
 
 
-def _pairs(labels: Labels, options: Options) -> Problem:
-    assert options.pairs is not None
-    whole = arrange(labels, observation_names(labels))
-    table = read_table(options.pairs, options, side=True)
-    pairs = read_pairs(table, labels, whole, options.score)
+def _pairs(labels: Labels, table: Table, options: Options) -> Problem:
+    labels.keys.check("--pairs", labels.rows)
+    whole = arrange(labels, [labels.table.text(name, labels.rows) for name in labels.keys.columns])
+    pairs = read_pairs(table, labels.keys, options.score, options.thresholds, whole.rows)
     _check_magnitude(pairs.scores, f"{table.name}, column {pairs.score_column!r},")
     linkage, fit = options.chosen_linkage, np.zeros(len(whole), dtype=bool)
     settings: dict[str, Any] = {"linkage": linkage, "score": pairs.score_column}
@@ -161,7 +190,7 @@ def _pairs(labels: Labels, options: Options) -> Problem:
     elif pairs.in_unit_range:
         thresholds = settings["thresholds"] = UNIT_GRID
     else:
-        fit = choose_fit_split(whole, options)
+        fit = _split(options).choose(whole)
         within = fit[pairs.left] & fit[pairs.right]
         true = whole.pattern[pairs.left] == whole.pattern[pairs.right]
         thresholds = fitted_grid(pairs.scores[within], true[within])
@@ -169,7 +198,6 @@ def _pairs(labels: Labels, options: Options) -> Problem:
     kept = ~fit[pairs.left] & ~fit[pairs.right]
     left, right = position[pairs.left[kept]], position[pairs.right[kept]]
     score = listed_scores(left, right, pairs.scores[kept], len(certified))
-    counts = PairCounts(sha256=table.sha256, score=pairs.score_column, **pairs.counts)
     return Problem(
         "pairs",
         _names(linkage, ">=", thresholds),
@@ -178,8 +206,8 @@ def _pairs(labels: Labels, options: Options) -> Problem:
         certified,
         thresholds,
         settings,
-        {"pairs": counts},
-        pair_warnings(counts, averages_negatives=linkage == "average" and pairs.scores.min() < 0),
+        {"pairs": pairs.counts},
+        pairs.warnings + absent_pairs(linkage == "average" and pairs.scores.min() < 0),
         table.guesses,
     )
 
@@ -190,7 +218,7 @@ def _learned(labels: Labels, options: Options) -> Problem:
     features = None if options.features is None else labels.columns(options.features, "--features")
     columns = features or [name for name in labels.table.columns if name not in labels.reserved]
     whole = arrange(labels, cells_of(labels, columns, labels.rows))
-    fit = choose_fit_split(whole, options)
+    fit = _split(options).choose(whole)
     learned = learn_score(
         labels.table,
         whole.rows,

@@ -62,7 +62,7 @@ def _check_largest(labels: Labels, whole: Patterns, size: int, limit_and_fix: st
     if patterns.sizes[largest] > size:
         row = int(whole.rows[whole.pattern == largest].min())
         raise InputError(
-            f"{table.place(row)}: the pattern {table.text(labels.pattern_column)[row]!r} has "
+            f"{table.place(row)}: the pattern {labels.named(row)} has "
             f"{patterns.sizes[largest]:,} members, more than {limit_and_fix}."
         )
 

@@ -50,7 +50,8 @@ class PairCounts(Record):
     """What became of the rows of a --pairs file.
 
     Each row is used, repeated, a self pair, of an unknown id, or across two collections.
-    `reversed` counts the used pairs that the file gives in both orders.
+    `reversed` counts the used pairs that the file gives in both orders. `to_dropped` counts the
+    rows of an unknown id whose record is in the data, but was dropped for having no label.
     """
 
     sha256: str
@@ -62,3 +63,4 @@ class PairCounts(Record):
     self_pairs: int
     unknown_ids: int
     across_collections: int = 0
+    to_dropped: int = 0

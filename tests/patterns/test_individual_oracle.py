@@ -28,7 +28,11 @@ EVERY_SOURCE = combinations_of(["complete", "average", "single"])
 def posed(frame, **options):
     """The problem, its patterns as lists of rows in the engine's order, and the pairings."""
     options = IndividualOptions(**options)
-    problem = pose_problem(read_labels(read_table(frame, options), options), options)
+    problem = pose_problem(
+        read_labels(read_table(frame, options)),
+        None if options.pairs is None else read_table(options.pairs, options),
+        options,
+    )
     data = problem.certified
     patterns = [rows.tolist() for rows in np.split(data.rows, data.patterns.starts[1:])]
     pairings = Pairings(data.patterns.sizes, 15, len(problem.names), stream(0, "pairings"))

@@ -8,7 +8,6 @@ import pandas as pd
 from pattern_bounds.arrays import Ints, Texts
 from pattern_bounds.patterns.candidates.batches import crossed, weighted_spans
 from pattern_bounds.patterns.candidates.thresholded import Thresholded
-from pattern_bounds.patterns.data.labels import text_codes
 from pattern_bounds.patterns.data.patterns import Patterns, Runs
 from pattern_bounds.progress import tracked
 
@@ -76,3 +75,8 @@ def _connected_parts(candidates: Thresholded, collections: Runs) -> Ints:
                 passing.eliminate_zeros()
                 parts[index] = connected_components(passing, directed=False)[1]
     return parts
+
+
+def text_codes(texts: Texts) -> tuple[Ints, Ints]:
+    codes, distinct = pd.factorize(texts)
+    return codes, np.array([not text.strip() for text in distinct], dtype=bool)[codes]

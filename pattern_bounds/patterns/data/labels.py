@@ -1,29 +1,49 @@
-"""Which rows are observations, and the pattern, collection and id of each."""
+"""Which rows are observations, and the pattern, collection and key of each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Bools, Ints, Texts
+from pattern_bounds.arrays import Ints
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.options import BlockOptions, PatternOptions
+from pattern_bounds.patterns.data.keys import Keys, find_keys, label_codes
+from pattern_bounds.patterns.data.truth import truth_from_column, truth_from_pairs
 from pattern_bounds.reading.table import Table
+from pattern_bounds.report.result import Notice
+
+Unlabelled = Literal["singleton", "drop"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Labels:
     """`pattern` and `collection` are codes for the table's `rows`, in the file's order."""
 
-    table: Table
+    keys: Keys
     rows: Ints
     pattern: Ints
     collection: Ints
-    pattern_column: str
-    collection_column: str | None
-    id_column: str | None
+    pattern_column: str | None  # None if the labels came as pairs
     unlabelled: int
+    warnings: list[Notice]
+
+    @property
+    def table(self) -> Table:
+        return self.keys.table
+
+    @property
+    def id_column(self) -> str | None:
+        return self.keys.id_column
+
+    @property
+    def collection_column(self) -> str | None:
+        return self.keys.collection_column
+
+    @property
+    def dropped(self) -> int:
+        return self.table.rows - len(self.rows)
 
     @property
     def reserved(self) -> dict[str, str]:
@@ -34,6 +54,12 @@ class Labels:
             self.pattern_column: "the pattern label",
         }
         return {column: role for column, role in roles.items() if column is not None}
+
+    def named(self, row: int) -> str:
+        """What follows "the pattern" in a message about this row's."""
+        if self.pattern_column is None:
+            return f"of {self.keys.named(row)}"
+        return repr(self.table.text(self.pattern_column, np.array([row]))[0])
 
     def columns(self, names: Sequence[str], flag: str, *, may_be_id: bool = False) -> list[str]:
         """The table's spelling of the columns that a flag names."""
@@ -48,47 +74,54 @@ class Labels:
                 raise InputError(f"{flag} names the column {column!r} twice. Name it once.")
         return found
 
-    def repeated_ids(self) -> Bools:
-        """The observations whose id an earlier one of their collection already has."""
-        if self.id_column is None:
-            return np.zeros(len(self.rows), dtype=bool)
-        ids, blank = text_codes(self.table.text(self.id_column)[self.rows])
-        return pd.Index(self.collection * len(ids) + ids).duplicated() & ~blank
 
-
-def text_codes(texts: Texts) -> tuple[Ints, Bools]:
-    """A code for each distinct text, in order of appearance, and which cells are blank."""
-    codes, distinct = pd.factorize(texts)
-    return codes, np.array([not text.strip() for text in distinct], dtype=bool)[codes]
-
-
-def read_labels(table: Table, options: PatternOptions) -> Labels:
-    pattern_column = table.require(options.pattern, "--pattern")
-    collection_column = None
-    if isinstance(options, BlockOptions):
-        collection_column = _collection_column(table, options.collection)
-    id_column = table.find("id") if options.id is None else table.require(options.id, "--id")
-    if options.id is None and id_column in (pattern_column, collection_column):
-        id_column = None
-    _check_distinct(
-        {"--pattern": pattern_column, "--collection": collection_column, "--id": id_column}
+def read_labels(
+    table: Table,
+    *,
+    pattern: str = "pattern",
+    collection: str | None = None,
+    id: str | None = None,
+    source: str | None = None,
+    no_label: Sequence[str] | None = None,
+    unlabelled: Unlabelled | None = None,
+    true_pairs: Table | None = None,
+    pairs: Table | None = None,
+) -> Labels:
+    """The arguments are the flags of those names. `pairs` only helps to find the ids."""
+    column = table.require(pattern, "--pattern") if true_pairs is None else None
+    home = None if collection is None else _collection_column(table, collection)
+    naming = pairs or true_pairs
+    keys = find_keys(
+        table, id, source, collection_column=home, pairs=naming, taken=[column], needed=bool(naming)
     )
-
-    label, blank = text_codes(table.text(pattern_column))
-    if blank.any() and options.unlabelled is None:
+    _check_distinct({"--pattern": column, "--collection": home, "--id": keys.id_column})
+    if true_pairs is not None:
+        truth = truth_from_pairs(true_pairs, keys)
+    else:
+        assert column is not None
+        truth = truth_from_column(table, column, no_label, expect_blanks=unlabelled is not None)
+    blank = truth.of_row < 0
+    if blank.any() and unlabelled is None:
+        what = "is empty or a --no-label value" if no_label else "is empty"
         raise InputError(
-            f"{table.place(int(blank.argmax()), pattern_column)}: the pattern label is empty "
+            f"{table.place(int(blank.argmax()), column)}: the pattern label {what} "
             f"({blank.sum():,} in all). Say what that means with --unlabelled singleton (a pattern "
             "of its own) or --unlabelled drop (leave the row out)."
         )
-    rows = np.flatnonzero(~blank) if options.unlabelled == "drop" else np.arange(table.rows)
+    rows = np.flatnonzero(~blank) if unlabelled == "drop" else np.arange(table.rows)
     if not len(rows):
         raise InputError(f"{table.name} has no labelled rows. Check the column given as --pattern.")
-    label = np.where(blank, table.rows + np.arange(table.rows), label)[rows]
-    collection = _collection_codes(table, collection_column, rows)
-    pattern = pd.factorize(collection * 2 * table.rows + label)[0]
-    columns = (pattern_column, collection_column, id_column)
-    return Labels(table, rows, pattern, collection, *columns, int(blank.sum()))
+    label = np.where(blank[rows], table.rows + rows, truth.of_row[rows])
+    collections = _collection_codes(table, home, rows)
+    return Labels(
+        keys=keys,
+        rows=rows,
+        pattern=pd.factorize(collections * 2 * table.rows + label)[0],
+        collection=collections,
+        pattern_column=column,
+        unlabelled=int(blank.sum()),
+        warnings=truth.warnings,
+    )
 
 
 def _collection_column(table: Table, name: str) -> str:
@@ -113,13 +146,13 @@ def _check_distinct(columns: dict[str, str | None]) -> None:
 def _collection_codes(table: Table, column: str | None, rows: Ints) -> Ints:
     if column is None:
         return np.zeros(len(rows), dtype=np.intp)
-    codes, blank = text_codes(table.text(column)[rows])
-    if blank.any():
+    codes = label_codes(table, column)[rows]
+    if codes.min() < 0:
         raise InputError(
-            f"{table.place(int(rows[blank.argmax()]), column)}: the collection is empty. "
+            f"{table.place(int(rows[codes.argmin()]), column)}: the collection is empty. "
             "Fill it in, or remove the row."
         )
-    return codes
+    return pd.factorize(codes)[0]
 
 
 def pooled_collections(labels: Labels) -> int:
@@ -130,13 +163,13 @@ def pooled_collections(labels: Labels) -> int:
     table, column = labels.table, labels.table.find("collection")
     if column is None or column in labels.reserved:
         return 1
-    collection = text_codes(table.text(column)[labels.rows])[0]
+    collection = pd.factorize(table.codes(column).of_row[labels.rows])[0]
     first_seen = collection[np.unique(labels.pattern, return_index=True)[1]]
     strays = labels.rows[collection != first_seen[labels.pattern]]
     if len(strays):
-        label = table.text(labels.pattern_column)[strays[0]]
+        label = labels.named(strays[0])
         raise InputError(
-            f"{table.place(int(strays[0]), column)}: the pattern {label!r} also occurs in another "
+            f"{table.place(int(strays[0]), column)}: the pattern {label} also occurs in another "
             "collection. Use 'pbound block' for many collections, or rename the column if it is "
             "only a feature."
         )
