@@ -108,4 +108,5 @@ def _to_dropped(
     if rows is None or len(rows) == keys.table.rows:
         return {}
     in_file = (keys.locate(pairs, dict(ends.spelled)) >= 0).reshape(2, -1).all(axis=0)
-    return {"to_dropped": int((in_file & ~known).sum())}
+    count = int((in_file & ~known).sum())
+    return {"to_dropped": count} if count else {}
