@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.timing import Cost, process_cost
 
-THRESHOLD = 0.99
+THRESHOLD = 0.9
 LOWEST_SCORE_KEPT = 0.01
 # Between them they let any one or two columns be wrong, and none is so loose as to be quadratic.
 BLOCKS = (

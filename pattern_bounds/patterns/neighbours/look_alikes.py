@@ -1,23 +1,73 @@
-"""The records most like a few given ones, or like a line of text."""
+"""The records most like a few given ones, or like a line of text. Every record is compared."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints, Texts
-from pattern_bounds.patterns.neighbours.sketches import Sketches
-from pattern_bounds.patterns.neighbours.words import split_words
+from pattern_bounds.patterns.neighbours.best import highest
+from pattern_bounds.patterns.neighbours.free_text import best_answers
+from pattern_bounds.patterns.neighbours.likeness import Index, content_hashes
+from pattern_bounds.patterns.neighbours.space import space_of
+from pattern_bounds.patterns.neighbours.text import TextColumn
+from pattern_bounds.patterns.neighbours.threads import in_threads, slices
+from pattern_bounds.progress import tracked
+
+DRAWN_AT_ONCE = 32
+RECORDS_AT_ONCE = 8192
+SHORTLIST = 200
+VERY_ALIKE = 0.5
+MOST_TIMES_USUAL = 5
+GO_BETWEENS = 8
+VIA = 1.0
 
 
 class LookAlikes:
+    """`texts` and `numbers` hold one array a column, with "" and NaN for an empty cell."""
+
     def __init__(self, texts: Sequence[Texts], numbers: Sequence[Floats] = ()) -> None:
-        self._sketches = Sketches(texts, numbers)
+        records = len([*texts, *numbers][0])
+        self._columns, self._numbers = [TextColumn.of(cells) for cells in texts], numbers
+        self._by_content = np.argsort(content_hashes(self._columns, numbers, records))
+        self._index = Index(self._columns, space_of(numbers, None, records))
 
     def of(self, drawn: Ints, usual: int = 12) -> list[Ints]:
-        sketches = self._sketches
-        ranked = (np.argsort(-sketches.likeness(sketches.bits[row]))[: usual + 1] for row in drawn)
-        return [rows[rows != row][:usual] for row, rows in zip(drawn, ranked, strict=True)]
+        """For each drawn row the `usual` best others, and more where more are very alike."""
+        drawn, most, found = np.asarray(drawn), MOST_TIMES_USUAL * usual, []
+        for part in tracked(slices(len(drawn), DRAWN_AT_ONCE), "Finding look-alikes"):
+            shortlists = self._shortlists(drawn[part], max(SHORTLIST, most + 1))
+            for row, shortlist in zip(drawn[part], shortlists, strict=True):
+                others = shortlist[shortlist != row]
+                likeness = self._likeness_in_two_steps(row, others)
+                ordinary = likeness.min(initial=1)
+                very_alike = likeness >= ordinary + VERY_ALIKE * (1 - ordinary)
+                count = np.clip(very_alike.sum(), usual, most)
+                found.append(others[np.argsort(-likeness, kind="stable")[:count]])
+        return found
 
     def find(self, text: str, most: int = 20) -> Ints:
-        bits = self._sketches.of_words(split_words(np.array([text], dtype=object)), 1)
-        return np.argsort(-self._sketches.likeness(bits))[:most]
+        """The rows that best hold the words of the text; none if no word is near any."""
+        return best_answers(text, self._index, self._columns, self._numbers, self._by_content)[
+            :most
+        ]
+
+    def _shortlists(self, drawn: Ints, count: int) -> list[Ints]:
+        index, asked = self._index, self._index.batch(drawn)
+        likeness = np.empty((len(drawn), index.records), dtype=np.float32)
+
+        def compare(part: slice) -> None:
+            batch = index.batch(self._by_content[part])
+            for place in range(len(drawn)):
+                likeness[place, part] = index.likeness(asked[place : place + 1], batch)
+
+        in_threads(compare, slices(index.records, RECORDS_AT_ONCE))
+        return in_threads(lambda row: self._by_content[highest(row, count)], likeness)
+
+    def _likeness_in_two_steps(self, row: int, others: Ints) -> Floats:
+        """A person's old and new records may share little, and yet each resemble a third."""
+        index, batch = self._index, self._index.batch(others)
+        direct = best = index.likeness(index.batch(np.array([row])), batch)
+        for between in range(min(GO_BETWEENS, len(others))):
+            onward = index.likeness(batch[between : between + 1], batch)
+            best = np.maximum(best, VIA * max(direct[between], 0) * onward)
+        return best

@@ -1,87 +1,73 @@
-"""Each record as a row of bits, so that records that share rare content share many bits.
+"""A record's text as a row of bits, such that records that share rare words share many bits.
 
-A word sets bits through its letter pairs and triples, and the rarer it is the more it sets. A
-number sets bits through ever narrower ranges that hold it. Text ignores its column.
+A word sets bits through its letter pairs and triples, so a typing error changes only some of
+them. The rarer the word, the more it sets. Its column plays no part.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from pattern_bounds.arrays import Floats, Ints, Texts
+from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.neighbours.hashing import Hashes, mixed, uniform
-from pattern_bounds.patterns.neighbours.threads import in_threads, slices
-from pattern_bounds.patterns.neighbours.words import SPACE, Words, split_words
+from pattern_bounds.patterns.neighbours.text import CELLS_AT_ONCE, TextColumn, Vocabulary
+from pattern_bounds.patterns.neighbours.threads import slices
+from pattern_bounds.patterns.neighbours.words import POINT_BITS, SPACE, Words
 from pattern_bounds.progress import tracked
 
-CELLS_AT_ONCE = 8192
 WIDTH = 1024
-DENSITY = 1.5
+# With many more bits set, unrelated records would share too many by chance.
+MEAN_BITS_SET = 200
+MOST_DENSITY = 4.0
 
 
-@dataclass(frozen=True)
-class TextColumn:
-    codes: Ints
-    count: int
-    parts: list[tuple[slice, Words]]
+class Sketcher:
+    """`density` is the number of bits that a word sets for each bit of its rarity."""
 
+    def __init__(self, columns: Sequence[TextColumn], records: int) -> None:
+        self._vocabulary = Vocabulary(columns, lambda words: (words.hashes(), words.cells))
+        counts = self._vocabulary.counts
+        # A word seen once is as likely a typing error, so it counts as seen twice.
+        self._rarities = np.log2(1 + records / np.append(counts, 2))
+        uses = np.append(counts, self._vocabulary.total - counts.sum())
+        mean_rarity = float((uses * self._rarities).sum()) / max(records, 1)
+        self.density = MEAN_BITS_SET / max(mean_rarity, MEAN_BITS_SET / MOST_DENSITY)
+        self.words_a_record = self._vocabulary.total / max(records, 1)
 
-def text_column(cells: Texts) -> TextColumn:
-    codes, distinct = pd.factorize(cells)
-    parts = in_threads(
-        lambda part: (part, split_words(distinct[part])), slices(len(distinct), CELLS_AT_ONCE)
-    )
-    return TextColumn(codes, len(distinct), parts)
+    def rarities(self, words: Words) -> Floats:
+        """In bits."""
+        return self._rarities[self._vocabulary.places(words.hashes())]
 
-
-class Sketches:
-    def __init__(self, texts: Sequence[Texts], numbers: Sequence[Floats]) -> None:
-        self.records = len([*texts, *numbers][0])
-        self._counts = np.zeros(1 << (16 * self.records).bit_length(), dtype=np.int32)
-        for cells in texts:
-            column = text_column(cells)
-            holders = np.bincount(column.codes).astype(np.int32)
-            for part, words in column.parts:
-                np.add.at(
-                    self._counts, words.hashes % len(self._counts), holders[part][words.cells]
-                )
-        self.bits = np.zeros((self.records, WIDTH // 64), dtype=np.uint64)
-        for cells in tracked(texts, "Indexing text"):
-            column = text_column(cells)
-            self.bits |= np.concatenate(
-                [self.of_words(w, p.stop - p.start) for p, w in column.parts]
-            )[column.codes]
-        for index, values in enumerate(numbers):
-            rows = np.flatnonzero(np.isfinite(values))
-            shares = pd.Series(values[rows]).rank(pct=True).to_numpy()
-            for level in range(2, 20):
-                bit = (
-                    mixed(np.floor(shares * 2 ** (level / 2) + level * 0.618), index * 64 + level)
-                    % WIDTH
-                )
-                self.bits[rows, bit // 64] |= np.uint64(1) << (bit % 64)
-        self.sizes = np.bitwise_count(self.bits).sum(axis=1).astype(np.float32)
-
-    def of_words(self, words: Words, cells: int) -> Hashes:
-        rarity = np.log2(
-            (self.records + 1) / np.maximum(self._counts[words.hashes % len(self._counts)], 2)
-        )
+    def of_cells(self, words: Words) -> Hashes:
         letters = words.letters.astype(np.uint64)
-        pairs = letters[:-1] << 21 | letters[1:]
-        triples = pairs << 21 | np.where(letters[1:] == SPACE, 0, np.roll(letters, -2)[:-1])
-        word_of = np.repeat(np.arange(len(rarity)), words.lengths + 1)
-        chance = (DENSITY * rarity / (2 * words.lengths + 2))[word_of]
-        flags = np.zeros((cells, WIDTH), dtype=bool)
-        for salt, grams in enumerate((pairs, triples, pairs, triples)):
-            hashes = mixed(grams, salt)
-            kept = uniform(hashes) + salt // 2 < chance
-            flags[words.cells[word_of[kept]], hashes[kept] % WIDTH] = True
-        return np.packbits(flags, axis=1).view(np.uint64)
+        pairs = letters[:-1] << POINT_BITS | letters[1:]
+        thirds = np.where(letters[1:] == SPACE, 0, np.roll(letters, -2)[:-1])
+        triples = pairs << POINT_BITS | thirds
+        grams = words.lengths + 1
+        bits_a_gram = np.repeat(self.density * self.rarities(words) / (2 * grams), grams)
+        cells = np.repeat(words.cells * WIDTH, grams)
+        flags = np.zeros(words.cell_count * WIDTH, dtype=bool)
+        # A gram has the same draws in every word, so a mistyped word keeps the right one's bits.
+        for hashes in (mixed(pairs), mixed(triples)):
+            draws = uniform(hashes)
+            for copy in range(int(np.ceil(bits_a_gram.max(initial=0)))):
+                kept = np.flatnonzero(draws + copy < bits_a_gram)
+                flags[cells[kept] + (mixed(hashes[kept], copy) % WIDTH).astype(np.int64)] = True
+        return np.packbits(flags).view("<u8").reshape(words.cell_count, WIDTH // 64)
 
-    def likeness(self, bits: Hashes) -> Floats:
-        shared = np.bitwise_count(self.bits & bits).sum(axis=1)
-        size = float(np.bitwise_count(bits).sum())
-        spread = size * (WIDTH - size) * self.sizes * (WIDTH - self.sizes)
-        return (WIDTH * shared - size * self.sizes) / np.sqrt(np.maximum(spread, 1))
+    def of_records(self, columns: Sequence[TextColumn], records: int) -> Hashes:
+        sketches = np.zeros((records, WIDTH // 64 if columns else 0), dtype=np.uint64)
+        for column in tracked(columns, "Indexing text"):
+            self._add(column, sketches)
+        return sketches
+
+    def _add(self, column: TextColumn, sketches: Hashes) -> None:
+        of_cells = np.empty((len(column.distinct), WIDTH // 64), dtype=np.uint64)
+        column.in_parts(lambda part, words: np.copyto(of_cells[part], self.of_cells(words)))
+        for part in slices(len(sketches), CELLS_AT_ONCE):
+            sketches[part] |= of_cells[column.codes[part]]
+
+
+def bits_set(sketches: Hashes) -> Ints:
+    """Along the first axis, over which NumPy sums fastest."""
+    return np.bitwise_count(sketches).sum(axis=0, dtype=np.uint16)

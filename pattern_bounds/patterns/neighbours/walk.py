@@ -1,0 +1,102 @@
+"""Finds most of each record's best neighbours, in a bounded number of comparisons a record."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from pattern_bounds.arrays import Ints
+from pattern_bounds.patterns.neighbours.best import Best
+from pattern_bounds.patterns.neighbours.hashing import Hashes, mixed, uniform
+from pattern_bounds.patterns.neighbours.likeness import Index
+from pattern_bounds.patterns.neighbours.space import near_pairs
+from pattern_bounds.patterns.neighbours.threads import in_threads, slices
+from pattern_bounds.progress import tracked
+
+WINDOW = 5
+TEXT_ORDERS = 6
+MOST_NUMBER_ORDERS = 4
+# The best few neighbours' best few neighbours are tried too.
+FIRST_HOP, SECOND_HOP = 4, 5
+PAIRS_AT_ONCE = 8192
+PARTS_AT_ONCE = 32
+
+
+def best_neighbours(
+    index: Index, keys: sparse.csr_array, groups: Ints, rows: Ints, count: int
+) -> Ints:
+    """For each of the rows, the places among them of `count` others from its own group."""
+    walk = _Walk(index, groups[rows], rows, count)
+    keys = keys[rows]
+    holders = np.bincount(keys.indices)
+    orders = [partial(walk.text_order, keys, holders, turn) for turn in range(TEXT_ORDERS)]
+    orders = orders if index.sketches.size else []
+    for column in np.argsort(-index.space.worth, kind="stable")[:MOST_NUMBER_ORDERS]:
+        orders.append(partial(np.take, index.space.points[column], rows))
+    for turn, order in enumerate(tracked(orders, "Finding neighbours")):
+        # The holders of a rare key have all met in the first turn.
+        walk.slide(keys, np.lexsort((order(), walk.groups)), WINDOW + 1 if turn else 1)
+    for left, right in near_pairs(index.space, rows, walk.groups, count):
+        walk.meet(left, right)
+    walk.hop()
+    return walk.best.table()
+
+
+class _Walk:
+    def __init__(self, index: Index, groups: Ints, rows: Ints, count: int) -> None:
+        self._index, self._rows, self.groups = index, rows, groups
+        self.best = Best(len(rows), count)
+
+    def text_order(self, keys: sparse.csr_array, holders: Ints, turn: int) -> Hashes:
+        """By one key drawn with a bias to the rare (a weighted MinHash), then by sketch."""
+        weights = np.log2(1 + len(self._rows) / np.maximum(holders, 1)) ** 2
+        waits = -np.log(uniform(mixed(np.arange(len(holders)), turn))) / weights
+        drawn = np.minimum.reduceat(waits.astype(np.float32)[keys.indices], keys.indptr[:-1])
+        sketch = self._index.sketches[self._rows, turn]
+        return drawn.view(np.uint32).astype(np.uint64) << 32 | sketch >> 32
+
+    def slide(self, keys: sparse.csr_array, order: Ints, too_few: int) -> None:
+        """Lines up each key's holders in this order, and compares each with the next few."""
+        by_key = keys[order].tocsc()
+        sizes = np.diff(by_key.indptr)
+        line = order.astype(np.int32)[by_key.indices[np.repeat(sizes > too_few, sizes)]]
+        ends = np.cumsum(sizes[sizes > too_few])
+        del by_key
+
+        def compare(part: slice) -> Hashes:
+            places = line[part.start : part.stop + WINDOW]
+            key = np.searchsorted(ends, part.start + np.arange(len(places)), side="right")
+            block = key << 32 | self.groups[places]
+            batch, offers = self._index.batch(self._rows[places]), []
+            for step in range(1, WINDOW + 1):
+                likeness = self._index.likeness(batch[:-step], batch[step:])
+                met = np.flatnonzero((block[:-step] == block[step:])[:PAIRS_AT_ONCE])
+                offers.append(self.best.offers(places[met], places[met + step], likeness[met]))
+            return np.concatenate(offers)
+
+        self._gather(compare, slices(len(line), PAIRS_AT_ONCE))
+
+    def meet(self, left: Ints, right: Ints) -> None:
+        parts = slices(len(left), PAIRS_AT_ONCE)
+        self._gather(lambda part: self._compare(left[part], right[part]), parts)
+
+    def hop(self) -> None:
+        table = self.best.table()
+
+        def compare(part: slice) -> Hashes:
+            far = table[table[part, :FIRST_HOP], :SECOND_HOP].reshape(part.stop - part.start, -1)
+            places, hops = np.nonzero((far[:, :, None] != table[part, None, :]).all(axis=2))
+            return self._compare(part.start + places, far[places, hops])
+
+        self._gather(compare, slices(len(table), PAIRS_AT_ONCE // FIRST_HOP))
+
+    def _compare(self, left: Ints, right: Ints) -> Hashes:
+        allowed = (left != right) & (self.groups[left] == self.groups[right])
+        left, right = left[allowed], right[allowed]
+        batches = self._index.batch(self._rows[left]), self._index.batch(self._rows[right])
+        return self.best.offers(left, right, self._index.likeness(*batches))
+
+    def _gather(self, compare: Callable[[slice], Hashes], parts: list[slice]) -> None:
+        for some in slices(len(parts), PARTS_AT_ONCE):
+            self.best.add(in_threads(compare, parts[some]))
