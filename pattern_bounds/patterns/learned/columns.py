@@ -5,15 +5,13 @@ from dataclasses import dataclass
 
 from pattern_bounds.arrays import Ints
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.learned.cells import Cells, learn_kind, read_cells
-from pattern_bounds.patterns.learned.comparisons import Agreement, Closeness, Comparison
+from pattern_bounds.patterns.learned.saved import MOST_COLUMNS
 from pattern_bounds.patterns.learned.screening import identifying, repeats_label, uninformative
-from pattern_bounds.patterns.learned.split import FitSplit, Pairs
-from pattern_bounds.patterns.learned.text_comparisons import Characters, Words
+from pattern_bounds.patterns.learned.split import FitSplit
+from pattern_bounds.patterns.learned.values import Values, learn_kind, read_fitted
 from pattern_bounds.progress import tracked
 from pattern_bounds.reading.table import Table
 
-MOST_COLUMNS = 256
 REASONS_SHOWN = 8
 
 
@@ -32,7 +30,7 @@ class ColumnUse:
 class ColumnChoice:
     kinds: Mapping[str, str]
     left_out: Mapping[str, str]
-    used: tuple[Cells, ...]
+    used: tuple[Values, ...]
     warnings: tuple[tuple[str, str], ...]
 
     def uses(self, weights: Mapping[str, float]) -> tuple[ColumnUse, ...]:
@@ -50,6 +48,7 @@ def choose_columns(
     split: FitSplit,
     features: Sequence[str] | None,
     reserved: Mapping[str, str],
+    thorough: bool = False,
 ) -> ColumnChoice:
     unasked = [] if features is None else [name for name in table.columns if name not in features]
     left_out = dict.fromkeys(unasked, "not in --features") | dict(reserved)
@@ -59,9 +58,9 @@ def choose_columns(
     # By name, since the order of a JSON file's columns can follow the order of its rows.
     for name in tracked(sorted(table.columns), "Reading columns"):
         if name in left_out:
-            kinds[name] = learn_kind(table, table.text(name)[rows[split.members]])[0]
+            kinds[name] = learn_kind(table, table.text(name, rows[split.members]))[0]
             continue
-        cells = read_cells(table, name, rows, split.members)
+        cells = read_fitted(table, name, rows, split.members, thorough)
         kinds[name] = cells.kind
         if reason := uninformative(cells, split) or identifying(cells, split):
             left_out[name] = reason
@@ -77,19 +76,6 @@ def choose_columns(
     warnings += [_label_copy(cells) for cells in used if repeats_label(cells, split)]
     warnings += [_misfits(cells) for cells in used if len(cells.misfits)]
     return ColumnChoice(kinds, left_out, tuple(used), tuple(warnings))
-
-
-def comparisons_of(cells: Cells, split: FitSplit, true_pairs: Pairs) -> list[Comparison]:
-    comparisons: list[Comparison] = []
-    if cells.kind in ("number", "code", "date"):
-        comparisons.append(Closeness(cells.numbers, split, true_pairs))
-    if cells.kind != "number":
-        comparisons.append(Agreement(cells.codes, split))
-    if cells.kind in ("code", "date", "text"):
-        comparisons.append(Characters(cells.codes, cells.texts))
-    if cells.kind == "text":
-        comparisons.append(Words(cells.codes, cells.texts, split))
-    return comparisons
 
 
 def _require_few(columns: int) -> None:
@@ -114,14 +100,14 @@ def _nothing_to_learn_from(
     )
 
 
-def _label_copy(cells: Cells) -> tuple[str, str]:
+def _label_copy(cells: Values) -> tuple[str, str]:
     return "label-copy", (
         f"In the fit split, {cells.name!r} merely repeats the pattern label. Unless new records "
         "will carry it too, the bound says nothing about them: leave it out with --features."
     )
 
 
-def _misfits(cells: Cells) -> tuple[str, str]:
+def _misfits(cells: Values) -> tuple[str, str]:
     # The example is the least cell and not the first, so the order of the rows changes nothing.
     example = min(cells.written[cells.misfits])
     wanted = "a date" if cells.kind == "date" else "a number"

@@ -5,40 +5,40 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pattern_bounds.arrays import Bools, Floats, Ints
+from pattern_bounds.arrays import Bools, Ints
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.learned.columns import ColumnUse, choose_columns, comparisons_of
-from pattern_bounds.patterns.learned.comparisons import Comparison
-from pattern_bounds.patterns.learned.model import POINTS_PER_UNIT, Examples, learn_curves
+from pattern_bounds.patterns.learned.columns import ColumnUse, choose_columns
+from pattern_bounds.patterns.learned.comparisons import Comparison, Feature
+from pattern_bounds.patterns.learned.curves import Examples, learn_curves
+from pattern_bounds.patterns.learned.monotone import learn_rising_curves
+from pattern_bounds.patterns.learned.saved import POINTS_PER_UNIT, Learned, Term
+from pattern_bounds.patterns.learned.score import COMPARISONS, AppliedScore, comparison_of
+from pattern_bounds.patterns.learned.search import similar_pairs
 from pattern_bounds.patterns.learned.split import FitSplit, Pairs
+from pattern_bounds.patterns.learned.summaries import summarise
+from pattern_bounds.patterns.learned.swaps import swapped_columns
 from pattern_bounds.patterns.learned.thresholds import choose_thresholds
 from pattern_bounds.progress import tracked
 from pattern_bounds.reading.table import Table
 
 TRUE_DRAWS = 12_000
 FALSE_DRAWS = 150_000
-PAIRS_AT_ONCE = 2**18
+PLAIN = ("closeness", "agreement", "characters", "words")
+THOROUGH = (*PLAIN, "start", "edits", "swapped")
+PLAIN_COST, THOROUGH_COST = 200, 400  # nanoseconds for one column of one pair
 WITHOUT_LEARNING = "or give candidates that need no learning, such as --pairs or --predicted"
 
 
 @dataclass(frozen=True)
 class LearnedScore:
+    """`score` is the `model`, applied to the observations. `cost` is nanoseconds a pair."""
+
+    model: Learned
+    score: AppliedScore
+    cost: float
     thresholds: tuple[float, ...]
     columns: tuple[ColumnUse, ...]
     warnings: tuple[tuple[str, str], ...]
-    comparisons: tuple[Comparison, ...]
-    curves: Ints
-
-    def score(self, left: Ints, right: Ints) -> Floats:
-        """Log-odds that two observations share a pattern, had both answers been equally likely."""
-        shape = np.broadcast_shapes(np.shape(left), np.shape(right))
-        left, right = (np.broadcast_to(side, shape).ravel() for side in (left, right))
-        points = np.zeros(len(left), dtype=np.int32)
-        for start in range(0, len(left), PAIRS_AT_ONCE):
-            some = slice(start, start + PAIRS_AT_ONCE)
-            for compare, curve in zip(self.comparisons, self.curves, strict=True):
-                points[some] += curve[compare(left[some], right[some])]
-        return points.reshape(shape) / POINTS_PER_UNIT
 
 
 def learn_score(
@@ -51,6 +51,7 @@ def learn_score(
     features: Sequence[str] | None,
     reserved: Mapping[str, str],
     rng: np.random.Generator,
+    thorough: bool = False,
 ) -> LearnedScore:
     """Learn from the observations marked `fit`. `rows` gives each observation's row of the table.
 
@@ -59,25 +60,49 @@ def learn_score(
     split = FitSplit.of(patterns, collections, fit)
     true_pairs, false_pairs = split.true_pairs(TRUE_DRAWS, rng), split.false_pairs(FALSE_DRAWS, rng)
     _require_both_kinds(true_pairs, false_pairs)
-    choice = choose_columns(table, rows, split, features, reserved)
-    owned = [
-        (cells.name, compare)
-        for cells in tracked(choice.used, "Preparing columns")
-        for compare in comparisons_of(cells, split, true_pairs)
-    ]
-    comparisons = tuple(compare for _, compare in owned)
+    choice = choose_columns(table, rows, split, features, reserved, thorough)
+    used = {
+        values.name: Feature(summarise(values, split, true_pairs), values)
+        for values in tracked(choice.used, "Preparing columns")
+    }
+    if thorough:
+        near = similar_pairs(used.values(), split.members, split.collections)
+        false_pairs = split.with_near_misses(false_pairs, *near)
+    plan = _plan(THOROUGH if thorough else PLAIN, list(used.values()), true_pairs)
+    comparisons = tuple(comparison_of(name, columns, used) for name, columns in plan)
     true, false = _compared(comparisons, true_pairs), _compared(comparisons, false_pairs)
-    curves = learn_curves(true, false, rng)
-    weights = dict.fromkeys((name for name, _ in owned), 0.0)
-    for (name, _), lift in zip(owned, _lifts(true, false, curves), strict=True):
-        weights[name] += lift
+    curves = (learn_rising_curves if thorough else learn_curves)(true, false, rng)
+    terms = tuple(
+        Term(comparison=name, columns=columns, points=curve)
+        for (name, columns), curve in zip(plan, curves.tolist(), strict=True)
+    )
+    weights = dict.fromkeys(used, 0.0)
+    for term, lift in zip(terms, _lifts(true, false, curves), strict=True):
+        for name in term.columns:
+            weights[name] += lift / len(term.columns)
     return LearnedScore(
+        model=Learned(columns=tuple(feature.learned for feature in used.values()), terms=terms),
+        score=AppliedScore(comparisons, curves),
+        cost=(THOROUGH_COST if thorough else PLAIN_COST) * len(used),
         thresholds=choose_thresholds(true, false, curves),
         columns=choice.uses(weights),
         warnings=choice.warnings,
-        comparisons=comparisons,
-        curves=curves,
     )
+
+
+def _plan(
+    names: Sequence[str], features: Sequence[Feature], true_pairs: Pairs
+) -> list[tuple[str, tuple[str, ...]]]:
+    """Each comparison to make, and of which columns."""
+    plan: list[tuple[str, tuple[str, ...]]] = [
+        (name, (feature.learned.name,))
+        for feature in features
+        for name in names
+        if COMPARISONS[name].columns == 1 and feature.learned.kind in COMPARISONS[name].kinds
+    ]
+    if "swapped" in names:
+        plan += [("swapped", columns) for columns in swapped_columns(features, true_pairs)]
+    return plan
 
 
 def _require_both_kinds(true_pairs: Pairs, false_pairs: Pairs) -> None:

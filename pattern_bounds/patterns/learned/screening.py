@@ -6,8 +6,8 @@ import numpy as np
 
 from pattern_bounds.arrays import Ints
 from pattern_bounds.patterns.candidates.batches import crossed
-from pattern_bounds.patterns.learned.cells import Cells
 from pattern_bounds.patterns.learned.split import FitSplit, pairs_within
+from pattern_bounds.patterns.learned.values import Values
 
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|rowid|rownum)$|^(id[\W_]|unnamed: \d+$)"
@@ -21,7 +21,7 @@ NEARLY_ALL = 0.99
 EXPECTED_REPEATS = 7
 
 
-def uninformative(cells: Cells, split: FitSplit) -> str | None:
+def uninformative(cells: Values, split: FitSplit) -> str | None:
     """The reason why the column cannot tell one pair from another, if there is one."""
     codes = cells.codes[split.members]
     if (codes < 0).all():
@@ -31,7 +31,7 @@ def uninformative(cells: Cells, split: FitSplit) -> str | None:
     return None
 
 
-def identifying(cells: Cells, split: FitSplit) -> str | None:
+def identifying(cells: Values, split: FitSplit) -> str | None:
     """The reason to take the column for an id, whose order often gives the labels away."""
     filled, values = _filled(cells, split)
     patterns, collections = split.patterns[filled], split.collections[filled]
@@ -47,7 +47,7 @@ def identifying(cells: Cells, split: FitSplit) -> str | None:
     return None
 
 
-def repeats_label(cells: Cells, split: FitSplit) -> bool:
+def repeats_label(cells: Values, split: FitSplit) -> bool:
     """Whether two fit records share a value when they share a pattern, and only then."""
     filled, values = _filled(cells, split)
     patterns = split.patterns[filled]
@@ -56,12 +56,12 @@ def repeats_label(cells: Cells, split: FitSplit) -> bool:
     return both > 1 and both >= NEARLY_ALL * max(agreeing, pairs_within(split.patterns))
 
 
-def _filled(cells: Cells, split: FitSplit) -> tuple[Ints, Ints]:
+def _filled(cells: Values, split: FitSplit) -> tuple[Ints, Ints]:
     codes = cells.codes[split.members]
     return np.flatnonzero(codes >= 0), codes[codes >= 0]
 
 
-def _counts_rows(cells: Cells, split: FitSplit, filled: Ints) -> bool:
+def _counts_rows(cells: Values, split: FitSplit, filled: Ints) -> bool:
     """Whether distinct numbers lie as densely as a counter's, overall or in each collection.
 
     Their places in the file are no evidence: shuffling the rows must change nothing.

@@ -4,31 +4,38 @@ The table settles a spelling from a whole column, certified rows included. Here 
 every cell by itself, and the fit split chooses among them.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Texts
 from pattern_bounds.options.reading import FileOptions
+from pattern_bounds.patterns.learned.saved import SpellingName
 from pattern_bounds.reading.date_fields import split_dates
 from pattern_bounds.reading.dates import DATE_ORDERS, wall_seconds
-from pattern_bounds.reading.numbers import each_alone
+from pattern_bounds.reading.numbers import CURRENCY_SIGNS, each_alone
 
 FITTING_SHARE = 0.95
-UNITS = "%$€£¥ \u00a0"
+UNITS = f"%{CURRENCY_SIGNS} \u00a0"
 SECONDS_A_DAY = 86_400
 
 
 @dataclass(frozen=True)
 class Spelling:
-    """`read` gives NaN for a cell that is not spelled this way."""
+    """`name` is the decimal mark, or the order of day, month and year."""
 
-    kind: Literal["number", "date"]
-    read: Callable[[Texts], Floats]
+    name: SpellingName
     guess: tuple[str, str] | None = None
+
+    @property
+    def kind(self) -> Literal["number", "date"]:
+        return "date" if self.name in DATE_ORDERS else "number"
+
+    def read(self, cells: Texts) -> Floats:
+        """Numbers, or days since 1970; NaN for a cell that is not spelled this way."""
+        return _days(self.name, cells) if self.kind == "date" else _numbers(self.name, cells)
 
 
 def best_spelling(sample: Texts, options: FileOptions) -> Spelling | None:
@@ -43,16 +50,25 @@ def best_spelling(sample: Texts, options: FileOptions) -> Spelling | None:
     return best if most_read >= FITTING_SHARE else None
 
 
+def respelled(learned: SpellingName, sample: Texts, options: FileOptions) -> Spelling:
+    """The spelling of a learned column in another file: the same, unless another reads more."""
+    kind = Spelling(learned).kind
+    return max(
+        (spelling for spelling in _allowed(sample, options) if spelling.kind == kind),
+        key=lambda spelling: (np.isfinite(spelling.read(sample)).sum(), spelling.name == learned),
+    )
+
+
 def _allowed(sample: Texts, options: FileOptions) -> Iterator[Spelling]:
     if options.decimal != ",":
-        yield Spelling("number", partial(_numbers, "."))
+        yield Spelling(".")
     if options.decimal != ".":
         guess = ("The comma was read as the decimal mark.", "decimal")
-        yield Spelling("number", partial(_numbers, ","), guess)
+        yield Spelling(",", guess)
     order_matters = np.isfinite(split_dates(sample)["first"]).any()
     for order in [options.date_order] if options.date_order else DATE_ORDERS:
         guess = (f"Dates were read as {DATE_ORDERS[order]}.", "date_order")
-        yield Spelling("date", partial(_days, order), guess if order_matters else None)
+        yield Spelling(cast(SpellingName, order), guess if order_matters else None)
 
 
 def _numbers(mark: str, cells: Texts) -> Floats:

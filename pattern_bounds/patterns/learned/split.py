@@ -50,6 +50,24 @@ class FitSplit:
         """Draw an observation, then a partner in its collection but outside its pattern."""
         return self._draw(_spans(self.collections), _spans(self.patterns), count, rng)
 
+    def with_near_misses(self, drawn: Pairs, left: Ints, right: Ints) -> Pairs:
+        """The false pairs among these positions at their exact share, and `drawn` for the rest.
+
+        Links are decided among look-alikes, of which a random draw holds few.
+        """
+        apart = self.patterns[left] != self.patterns[right]
+        left, right = left[apart], right[apart]
+        partners = _spans(self.collections)[1] - _spans(self.patterns)[1]
+        shares = (1 / partners[left] + 1 / partners[right]) / np.count_nonzero(partners)
+        left, right, base = self.members[left], self.members[right], self.members.max() + 1
+        rest = ~np.isin(drawn.left * base + drawn.right, left * base + right)
+        shares = np.concatenate([shares, drawn.shares[rest]])
+        return Pairs(
+            np.concatenate([left, drawn.left[rest]]),
+            np.concatenate([right, drawn.right[rest]]),
+            shares / shares.sum(),
+        )
+
     def _draw(
         self,
         inside: tuple[Ints, Ints],

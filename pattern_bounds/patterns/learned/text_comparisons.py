@@ -1,24 +1,30 @@
 """Comparisons of free text.
 
-Both count in whole numbers, so a pair's level is the same whichever other pairs come with it.
+All count in whole numbers, so a pair's level is the same whichever other pairs come with it.
 """
 
 from abc import ABC, abstractmethod
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from rapidfuzz.distance import OSA, LCSseq, Prefix
+from rapidfuzz.process import cdist, cpdist
 
 from pattern_bounds.arrays import Ints, Texts
-from pattern_bounds.patterns.learned.comparisons import EMPTY, rarity
-from pattern_bounds.patterns.learned.split import FitSplit
+from pattern_bounds.patterns.learned.comparisons import Feature
+from pattern_bounds.patterns.learned.saved import EMPTY
+from pattern_bounds.patterns.learned.summaries import bits_of
 
 MOST_CHARACTERS = 256
+MOST_EDITS = 4
 # A full table of distinct values is about this many times cheaper a cell than pair by pair.
 TABLE_ADVANTAGE = 8
+WORDS_AT_ONCE = 2**22
 
 
 class TextComparison(ABC):
-    """The percentage that two texts share. `codes` index the texts, and are −1 where empty."""
+    """By default, the percentage that two texts share. `codes` index the texts; −1 is empty."""
 
     def __init__(self, codes: Ints, sizes: Ints) -> None:
         self._codes, self._sizes = codes, sizes
@@ -29,9 +35,12 @@ class TextComparison(ABC):
         levels = np.full(len(left), EMPTY, dtype=np.uint8)
         if filled.any():
             first, second = first[filled], second[filled]
-            together = np.maximum(self._sizes[first] + self._sizes[second], 1)
-            levels[filled] = 200.0 * self._shared(first, second) / together
+            shared = self._shared(first, second)
+            levels[filled] = self._level(shared, self._sizes[first], self._sizes[second])
         return levels
+
+    def _level(self, shared: Ints, one_size: Ints, other_size: Ints) -> Any:
+        return 200.0 * shared / np.maximum(one_size + other_size, 1)
 
     def _shared(self, first: Ints, second: Ints) -> Ints:
         (row_of, rows), (column_of, columns) = pd.factorize(first), pd.factorize(second)
@@ -49,48 +58,61 @@ class TextComparison(ABC):
 class Characters(TextComparison):
     """Characters shared in order, which survives typing errors."""
 
-    def __init__(self, codes: Ints, texts: Texts) -> None:
-        self._texts = np.array([text[:MOST_CHARACTERS] for text in texts], dtype=object)
-        super().__init__(codes, np.array([len(text) for text in self._texts]))
+    measure: Any = LCSseq
+
+    def __init__(self, feature: Feature) -> None:
+        self._texts = shortened(feature.values.texts)
+        super().__init__(feature.values.codes, np.array([len(text) for text in self._texts]))
 
     def _shared_table(self, rows: Ints, columns: Ints) -> Ints:
-        from rapidfuzz.distance.LCSseq import similarity
-        from rapidfuzz.process import cdist
-
-        return cdist(self._texts[rows], self._texts[columns], scorer=similarity)
+        return cdist(self._texts[rows], self._texts[columns], scorer=self.measure.similarity)
 
     def _shared_pairwise(self, first: Ints, second: Ints) -> Ints:
-        from rapidfuzz.distance.LCSseq import similarity
-        from rapidfuzz.process import cpdist
+        return cpdist(self._texts[first], self._texts[second], scorer=self.measure.similarity)
 
-        return cpdist(self._texts[first], self._texts[second], scorer=similarity)
+
+class Start(Characters):
+    """How much of the shorter text begins the other, as an initial or a nickname does."""
+
+    measure = Prefix
+
+    def _level(self, shared: Ints, one_size: Ints, other_size: Ints) -> Any:
+        return 100.0 * shared / np.maximum(np.minimum(one_size, other_size), 1)
+
+
+class Edits(Characters):
+    """How few slips of the hand lead from one text to the other. An exchange is one slip."""
+
+    measure = OSA
+
+    def _level(self, shared: Ints, one_size: Ints, other_size: Ints) -> Any:
+        return MOST_EDITS - np.minimum(np.maximum(one_size, other_size) - shared, MOST_EDITS)
 
 
 class Words(TextComparison):
     """Words shared in any order. A word counts for more the rarer it is in the fit split."""
 
-    def __init__(self, codes: Ints, texts: Texts, split: FitSplit) -> None:
-        from sklearn.feature_extraction.text import CountVectorizer
-
-        # The vocabulary only names the words: every weight comes from the fit split.
-        self._holds = CountVectorizer(analyzer=str.split, binary=True).fit_transform(texts)
-        fit_codes = codes[split.members]
-        filled = fit_codes >= 0
-        holders, words = self._holds[fit_codes[filled]].nonzero()
-        bits = rarity(words, split.patterns[filled][holders], self._holds.shape[1])
-        self._weighted = self._holds.multiply(np.ceil(bits**2).astype(np.int64)).tocsr()
-        super().__init__(codes, np.asarray(self._weighted.sum(axis=1)).ravel())
+    def __init__(self, feature: Feature) -> None:
+        self._holds, words = feature.values.words
+        weights = np.ceil(bits_of(words, feature.learned.words) ** 2).astype(np.int64)
+        self._weighted = self._holds.multiply(weights).tocsr()
+        super().__init__(feature.values.codes, self._weighted.sum(axis=1))
 
     def _shared_table(self, rows: Ints, columns: Ints) -> Ints:
         return (self._weighted[rows] @ self._holds[columns].T).toarray()
 
     def _shared_pairwise(self, first: Ints, second: Ints) -> Ints:
         # Long texts are copied once per pair, so take fewer pairs at a time.
-        parts = 1 + int(np.diff(self._holds.indptr)[np.r_[first, second]].sum()) // 2**22
+        ends, both = self._holds.indptr, np.r_[first, second]
+        parts = 1 + int((ends[both + 1] - ends[both]).sum()) // WORDS_AT_ONCE
         shared = [
-            np.asarray(self._weighted[some].multiply(self._holds[others]).sum(axis=1)).ravel()
+            self._weighted[some].multiply(self._holds[others]).sum(axis=1)
             for some, others in zip(
                 np.array_split(first, parts), np.array_split(second, parts), strict=True
             )
         ]
         return np.concatenate(shared)
+
+
+def shortened(texts: Texts) -> Texts:
+    return np.array([text[:MOST_CHARACTERS] for text in texts], dtype=object)

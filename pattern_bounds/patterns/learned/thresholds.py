@@ -3,7 +3,7 @@
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.learned.model import Examples
+from pattern_bounds.patterns.learned.curves import Examples
 
 MOST_THRESHOLDS = 32
 # A small α, or a transitive closure, wants few false links even if most true pairs are missed.

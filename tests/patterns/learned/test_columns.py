@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.learned.cells import read_cells
+from pattern_bounds.patterns.learned.values import read_fitted
 from pattern_bounds.patterns.learned.columns import choose_columns
 from pattern_bounds.patterns.learned.split import FitSplit
 from tests.patterns.learned.records import (
@@ -31,7 +31,7 @@ def choice_with(name, values, features=None, collections=0 * ROWS):
 
 def cells_of(values, fit, **reading):
     table = table_of(pd.DataFrame({"x": values, "other": "a"}), **reading)
-    return read_cells(table, "x", np.arange(len(values)), np.arange(fit)), table.guesses
+    return read_fitted(table, "x", np.arange(len(values)), np.arange(fit)), table.guesses
 
 
 @pytest.mark.parametrize(

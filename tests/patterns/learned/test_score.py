@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.learned import fit
+from pattern_bounds.patterns.learned import score
 from pattern_bounds.patterns.learned.split import FitSplit
 from tests.patterns.learned.records import (
     column,
@@ -73,7 +73,7 @@ def test_a_score_is_symmetric_and_the_same_in_any_batch(learned, monkeypatch):
     # Scattered pairs are compared one by one, where all pairs were compared as a table.
     some = np.random.default_rng(0).choice(len(left), 200)
     assert np.array_equal(learned.score(left[some], right[some]), scores[some])
-    monkeypatch.setattr(fit, "PAIRS_AT_ONCE", 7)
+    monkeypatch.setattr(score, "PAIRS_AT_ONCE", 7)
     assert np.array_equal(learned.score(left[some], right[some]), scores[some])
     assert learned.score(left[:0], right[:0]).shape == (0,)
 

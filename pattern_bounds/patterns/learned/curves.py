@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.learned.comparisons import EMPTY
+from pattern_bounds.patterns.learned.saved import EMPTY, POINTS_PER_UNIT
 
-# Curves hold whole thousandths of log-odds, so their sum has no rounding error.
-POINTS_PER_UNIT = 1000
 KNOT_QUANTILES = (0.002, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98, 0.998)
 RANDOM_NEGATIVES = 8000
 HARD_NEGATIVES = 6000
@@ -24,11 +22,11 @@ class Examples:
     levels: Ints
     shares: Floats
 
-    def points(self, curves: Ints) -> Ints:
+    def points(self, curves: Ints | Floats) -> Ints | Floats:
         """What each comparison adds to each pair's score."""
         return np.take_along_axis(curves, self.levels, axis=1)
 
-    def scores(self, curves: Ints) -> Floats:
+    def scores(self, curves: Ints | Floats) -> Floats:
         return self.points(curves).sum(axis=0) / POINTS_PER_UNIT
 
     def quantiles(self, values: Floats, at: tuple[float, ...]) -> Floats:
@@ -41,14 +39,14 @@ def learn_curves(true: Examples, false: Examples, rng: np.random.Generator) -> I
     The first round sees random false pairs. The second also sees those that the first scored
     highest, since links are decided among them.
     """
-    bases = [_basis(true, false, row) for row in range(len(true.levels))]
+    bases = [basis_of(true, false, row) for row in range(len(true.levels))]
     nothing = np.zeros(0, dtype=int)
-    curves = _train(bases, true, _negatives(false, nothing, rng))
+    curves = _train(bases, true, negatives(false, nothing, rng))
     hardest = np.argsort(-false.scores(curves), kind="stable")[:HARD_NEGATIVES]
-    return _train(bases, true, _negatives(false, hardest, rng))
+    return _train(bases, true, negatives(false, hardest, rng))
 
 
-def _negatives(false: Examples, hard: Ints, rng: np.random.Generator) -> Examples:
+def negatives(false: Examples, hard: Ints, rng: np.random.Generator) -> Examples:
     """The hard pairs, and a random few that stand for all the others."""
     others = np.delete(np.arange(len(false.shares)), hard)
     drawn = rng.permutation(others)[:RANDOM_NEGATIVES]
@@ -57,7 +55,7 @@ def _negatives(false: Examples, hard: Ints, rng: np.random.Generator) -> Example
     return Examples(false.levels[:, np.concatenate([hard, drawn])], shares / shares.sum())
 
 
-def _basis(true: Examples, false: Examples, row: int) -> Floats:
+def basis_of(true: Examples, false: Examples, row: int) -> Floats:
     """Ramps between the levels that occur, and a mark for empty cells: one row per level."""
     counts = [
         np.bincount(pairs.levels[row], pairs.shares, EMPTY + 1)[:EMPTY] for pairs in (true, false)
