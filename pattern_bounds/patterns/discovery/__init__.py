@@ -1,0 +1,1 @@
+"""Partitions new records with a saved model."""

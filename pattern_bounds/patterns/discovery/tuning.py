@@ -1,0 +1,107 @@
+"""Chooses the threshold on held-out labelled patterns, and moves it to suit the new records."""
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, softmax
+
+from pattern_bounds.arrays import Bools, Floats, Ints
+from pattern_bounds.patterns.data.patterns import Patterns
+from pattern_bounds.patterns.discovery.merging import Judge
+from pattern_bounds.patterns.discovery.model import Tuning
+from pattern_bounds.patterns.discovery.partition import bcubed, partition
+from pattern_bounds.patterns.discovery.records import read_records
+from pattern_bounds.patterns.discovery.scored import ScoredPairs
+from pattern_bounds.patterns.learned.saved import Learned, PairModel
+from pattern_bounds.patterns.learned.split import pairs_within
+from pattern_bounds.progress import tracked
+from pattern_bounds.reading.table import Table
+
+MOST_RECORDS = 20_000
+# The thresholds tried, in log-odds from even.
+OFFSETS = np.arange(-4, 4.1, 0.5)
+# A few labels leave a wide range tied, so thresholds are averaged. One counts e times less for
+# this many more records' worth of B-cubed F1 lost, and less the further it is from even odds.
+RECORDS_THAT_MATTER = 2.0
+OFFSET_SPREAD = 1.5
+# How far the logarithm of the slope, and the score at even odds, may be from a first guess.
+SLOPE_SPREAD, EVEN_SPREAD = 0.4, 10.0
+SETTLING_STEPS = 20
+
+
+def tune(model: PairModel, table: Table, held_out: Patterns) -> Tuning:
+    # The order of patterns is that of a hash, so the first are a random sample.
+    data = held_out.take(held_out.patterns.starts[held_out.pattern] < MOST_RECORDS)
+    pairs = ScoredPairs(read_records(model, table, data.rows, data.collection))
+    truth = data.pattern[pairs.records.first_rows]
+    is_true = truth[pairs.left] == truth[pairs.right]
+    guess = _first_guess(model, pairs.scores, is_true, rivals_in(data.collection))
+    even, slope = _calibrate(pairs.scores, is_true, _weights(pairs, truth), guess)
+    thresholds = even + OFFSETS / slope
+    f1 = np.array(
+        [
+            bcubed(partition(pairs, Judge(threshold, slope)), data.pattern)[2]
+            for threshold in tracked(thresholds.tolist(), "Choosing the threshold")
+        ]
+    )
+    merit = f1 * len(data) / RECORDS_THAT_MATTER - (OFFSETS / OFFSET_SPREAD) ** 2 / 2
+    threshold = float(softmax(merit) @ thresholds)
+    true_pairs = pairs_within(truth)
+    return Tuning(
+        records=len(data),
+        rivals=rivals_in(data.collection),
+        even=even,
+        slope=slope,
+        links=_links(slope * (pairs.scores - even), pairs.count),
+        threshold=threshold,
+        bcubed_f1=bcubed(partition(pairs, Judge(threshold, slope)), data.pattern)[2],
+        true_pairs_found=int(is_true.sum()) / true_pairs if true_pairs else None,
+    )
+
+
+def threshold_for(tuning: Tuning, pairs: ScoredPairs, collections: Ints) -> float:
+    """The odds on a link fall as a record's rivals grow, and as its true pairs thin out."""
+    for_size = shift = np.log(rivals_in(collections) / tuning.rivals)
+    odds = tuning.slope * (pairs.scores - tuning.even)
+    odds = odds[odds > for_size - EVEN_SPREAD]
+    for _ in range(SETTLING_STEPS):
+        shift = for_size + max(0, np.log(tuning.links / _links(odds - shift, pairs.count)))
+    return float(tuning.threshold + shift / tuning.slope)
+
+
+def rivals_in(collections: Ints) -> float:
+    """The mean size of a record's collection."""
+    return float(np.bincount(collections)[collections].mean())
+
+
+def _links(odds: Floats, records: int) -> float:
+    return float(1 + expit(odds).sum()) / records
+
+
+def _weights(pairs: ScoredPairs, truth: Ints) -> Floats:
+    """B-cubed counts records, so the many pairs of a large pattern each count for less."""
+    sizes = np.bincount(truth)[truth]
+    return 2 / np.maximum(np.maximum(sizes[pairs.left], sizes[pairs.right]), 2)
+
+
+def _first_guess(model: PairModel, scores: Floats, is_true: Bools, rivals: float) -> Judge:
+    if isinstance(model, Learned):
+        # The score is already in log-odds, and about one rival is a true pair.
+        return Judge(float(np.log(rivals)), 1.0)
+    distances = -scores[is_true] if is_true.any() else -scores
+    usual = max(float(np.median(distances)), 1e-150) if len(distances) else 1.0
+    return Judge(-2 * usual, 3 / usual)
+
+
+def _calibrate(
+    scores: Floats, is_true: Bools, weights: Floats, guess: Judge
+) -> tuple[float, float]:
+    """A logistic curve's middle and slope. The guess settles them where the pairs do not."""
+    odds, signs = guess.odds(scores), np.where(is_true, 1.0, -1.0)
+
+    def loss(point: Floats) -> float:
+        margins = signs * np.exp(point[1]) * (odds - point[0])
+        strays = (point / (EVEN_SPREAD, SLOPE_SPREAD)) ** 2
+        return float((weights * np.logaddexp(0, -margins)).sum() + strays.sum() / 2)
+
+    middle, growth = minimize(loss, np.zeros(2), bounds=[(None, None), (-5, 5)]).x
+    return float(guess.threshold + middle / guess.slope), float(guess.slope * np.exp(growth))
