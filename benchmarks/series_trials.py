@@ -10,11 +10,25 @@ import numpy as np
 from benchmarks.series_laws import Law, best_candidate
 from pattern_bounds.arrays import Floats
 from pattern_bounds.randomness import stream
+from pattern_bounds.selection.assemble import best_first
 from pattern_bounds.series.bounds.certificate import certify
+from pattern_bounds.series.data.steps import (
+    complete_rows,
+    complete_steps,
+    mean_of_complete,
+    step_losses,
+)
 from pattern_bounds.series.dependence.bootstrap import bootstrap_bound
+from pattern_bounds.series.dependence.decay import slowest_decay
+from pattern_bounds.series.dependence.drift import check_drift
 from pattern_bounds.series.dependence.layout import choose_layout
 from pattern_bounds.series.dependence.models import Beta
-from pattern_bounds.series.long_run.beta import estimated_dependence
+from pattern_bounds.series.dependence.refute import check_beta
+from pattern_bounds.series.long_run.beta import Certifiable, estimated_dependence
+from pattern_bounds.series.long_run.certifier import Certifier, floors_of
+from pattern_bounds.series.long_run.notices import dependence_notices
+from pattern_bounds.series.long_run.sample import Sample
+from pattern_bounds.series.long_run.scored import Scored
 
 DELTA = 0.05
 # From the losses and the selected column to a bound on that candidate's risk, or NaN for none.
@@ -59,22 +73,67 @@ def _outcome(bounds: Floats, means: Floats, risk: float) -> Outcome:
     return Outcome(int(given.sum()), float(failures.mean()), float(slacks.mean()))
 
 
-def declared(beta: Beta) -> Method:
+def declared(beta: Beta, limit: str = "gaffke") -> Method:
     def bound(losses: Floats, selected: int) -> float:
         steps, candidates = losses.shape
-        return certify(losses[:, selected], _layout(steps, DELTA, candidates, beta)).bound
+        return certify(losses[:, selected], _layout(steps, DELTA, candidates, beta), limit).bound
 
     return bound
 
 
 def estimated(losses: Floats, selected: int) -> float:
-    steps, candidates = losses.shape
-    layout = estimated_dependence(losses, lags=None).layout(steps, DELTA, candidates)
-    return certify(losses[:, selected], layout).bound
+    """The default path of `mixing`, without the report around it."""
+    sample = _sample(losses)
+    floors = floors_of(sample, best_first(mean_of_complete(losses)))
+    return Certifier(sample, "gaffke", floors).bound(selected)
+
+
+def _sample(losses: Floats) -> Sample:
+    scored = Scored(("",) * losses.shape[1], losses, 1.0, "", {})
+    step = np.arange(len(losses))
+    steps = step_losses(losses, complete_rows(losses), step, 1.0)
+    return Sample(scored, steps, step, estimated_dependence(losses, None), Certifiable(0, DELTA))
+
+
+@dataclass(frozen=True)
+class DefaultPath:
+    """Shares of runs. `slack` is the mean slack over that of the blocks alone."""
+
+    fails: float
+    fails_silently: float
+    blocks_fail: float
+    warns: float
+    drifts: float
+    slack: float
+
+
+def default_path(law: Law, steps: int, candidates: int, runs: int, seed: int = 0) -> DefaultPath:
+    """Runs `mixing` with no model of β, up to its bound and its warnings about dependence."""
+    rng = stream(seed, f"default path {law.name} {steps} {candidates}")
+    rows = []
+    for _ in range(runs):
+        sample = _sample(losses := law.draw(rng, steps, candidates))
+        best = best_first(means := mean_of_complete(losses))
+        selected, floors = best[0], floors_of(sample, best)
+        certifier = Certifier(sample, "gaffke", {})
+        blocks = certifier.bound(selected)
+        check = check_beta(losses, selected, sample.dependence.beta)
+        drift = check_drift(losses, selected, None)
+        count = certifier.layout(selected).blocks
+        warns = any(dependence_notices(sample, check, drift, bool(floors), count))
+        bound = max(blocks, floors.get(selected, 0.0))
+        rows.append((means[selected], blocks, bound, warns, drift.drifts))
+    mean, plain, bounds, warned, drifts = np.array(rows).T
+    fails = bounds < law.risk
+    shares = (fails, fails & (warned == 0), plain < law.risk, warned, drifts)
+    slack = np.mean(bounds - mean) / np.mean(plain - mean)
+    return DefaultPath(*map(float, [*map(np.mean, shares), slack]))
 
 
 def approximate(losses: Floats, selected: int) -> float:
-    found = bootstrap_bound(losses, selected, DELTA, rng_of(losses))
+    found = bootstrap_bound(
+        losses, selected, slowest_decay(complete_steps(losses)), DELTA, rng_of(losses)
+    )
     return np.nan if found is None else found.bound
 
 

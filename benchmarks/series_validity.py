@@ -30,16 +30,25 @@ def _long_series(scale: float) -> Figures:
     rows = []
     for law in (*map(laws.markov, CORRELATIONS), *HARD_LAWS):
         for candidates, runs in RUNS.items():
-            methods = declared(law.beta), estimated
-            true, guessed = trial(law, STEPS, candidates, scaled(runs, scale), methods)
+            methods = declared(law.beta), declared(law.beta, "betting"), estimated
+            true, betting, guessed = trial(law, STEPS, candidates, scaled(runs, scale), methods)
             ratio = f"{guessed.slack / true.slack:.2f}"
-            rows.append((law.name, str(candidates), str(true.runs), str(true), str(guessed), ratio))
+            cells = (law.name, candidates, true.runs, true, betting, guessed, ratio)
+            rows.append(tuple(map(str, cells)))
     return Figures(
         "Validity on long series",
         f"Simulated losses, {STEPS:,} steps; a law's number is its chain's correlation. "
         "Each cell is the share of runs in which the 95% bound for the best candidate is below "
         "its true risk, then the mean slack.",
-        ("law", "candidates", "runs", "true β", "estimated β", "slack, estimated over true"),
+        (
+            "law",
+            "candidates",
+            "runs",
+            "true β",
+            "true β, betting",
+            "estimated β",
+            "slack, estimated over true",
+        ),
         rows,
     )
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
+from pattern_bounds.errors import InputError
 from pattern_bounds.options.declare import Name, Names, Number, Options, option
 
 TIME = "Time"
@@ -41,3 +42,11 @@ class ColumnOptions(Options):
     max_loss: Number | None = option(
         None, LOSS, "Cap on the loss; with --losses, their range (default 1).", metavar="M", **SCALE
     )
+
+
+def refuse_cap_on_labels(max_loss: float | None) -> None:
+    if max_loss not in (None, 1):
+        raise InputError(
+            "The zero-one loss of labels is 0 or 1 and needs no cap. Leave out --max-loss, "
+            "or give --loss absolute if the target is a quantity."
+        )

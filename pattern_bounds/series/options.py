@@ -24,18 +24,20 @@ from pattern_bounds.series.input_options import (
     TIME,
     ColumnOptions,
     Duplicates,
+    refuse_cap_on_labels,
 )
+from pattern_bounds.series.leads.options import QuantileOptions
+from pattern_bounds.series.losses import OF_PROBABILITIES, OF_QUANTILES, LossName
 
 KERNEL = "Kernel models (chosen on the fit split when not given)"
 BETA = "Dependence (default: β is estimated)"
 
 KernelName = Literal["rbf", "linear", "poly"]
-LossName = Literal["zero-one", "absolute", "squared"]
 
 KERNEL_SETTINGS = ("features", "kernel", "gamma", "degree", "margin", "norm")
 SOURCES: Alternatives = (
     frozenset({"losses"}),
-    frozenset({"predictions", "target", "loss"}),
+    frozenset({"predictions", "target", "loss", "quantile", "level"}),
     frozenset({"target", "loss", *KERNEL_SETTINGS}),
 )
 BETA_MODELS: Alternatives = (
@@ -79,12 +81,19 @@ class BetaOptions(Options):
         return self
 
 
-class MixingOptions(BetaOptions, ColumnOptions, EngineOptions):
+class MixingOptions(BetaOptions, QuantileOptions, ColumnOptions, EngineOptions):
     alternatives: ClassVar = (SOURCES, BETA_MODELS)
+    essentials: ClassVar = ("predictions", "target", "max_loss", "beta0", "r", "max_risk")
 
     duplicates: Duplicates | None = option(None, TIME, "What to do with repeated times.")
     target: Name | None = option(
-        None, CANDIDATES, "Column to predict; alone, kernel models are trained.", metavar="COL"
+        None,
+        CANDIDATES,
+        "Column of outcomes (y); alone, it trains a model.",
+        metavar="COL",
+    )
+    baseline: Name | None = option(
+        None, CANDIDATES, "Also bound each candidate's long-run lead over this one.", metavar="NAME"
     )
     features: Names | None = option(None, CANDIDATES, "Inputs of kernel models.", metavar="A,B")
     kernel: KernelName | None = option(None, KERNEL, "rbf by default.")
@@ -101,7 +110,7 @@ class MixingOptions(BetaOptions, ColumnOptions, EngineOptions):
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         kernel = self.given(*KERNEL_SETTINGS)
-        others = self.given("predictions", "target", "loss") + kernel
+        others = self.given("predictions", "target", "loss", "quantile", "level") + kernel
         if self.losses and others:
             raise InputError(
                 f"{others[0]} has no effect with --losses, where the columns are already losses. "
@@ -117,8 +126,28 @@ class MixingOptions(BetaOptions, ColumnOptions, EngineOptions):
         if self.losses or self.predictions:
             self.refuse_zero_fit_share()
         if self.loss == "zero-one":
-            self.refuse_cap_on_labels()
+            refuse_cap_on_labels(self.max_loss)
         return self
+
+    @model_validator(mode="after")
+    def _loss_fits_the_source(self) -> Self:
+        loss, kernel = self.loss_of_distributions(), self.given(*KERNEL_SETTINGS)
+        if (ends := self.given("quantile", "level")) and loss not in OF_QUANTILES:
+            raise InputError(f"{ends[0]} is for --loss pinball or --loss interval. Give one.")
+        if loss and kernel:
+            raise InputError(
+                f"{kernel[0]} is for kernel models, which have no {loss} loss. Name your own "
+                "forecasts with --predictions, or give --loss absolute, squared or zero-one."
+            )
+        if loss:
+            self.refuse_zero_fit_share()
+        return self
+
+    def loss_of_distributions(self) -> LossName | None:
+        """The loss, if it scores probabilities or quantiles."""
+        if self.loss is None and self.quantile is not None:
+            return "pinball"
+        return self.loss if self.loss in (*OF_PROBABILITIES, *OF_QUANTILES) else None
 
     @model_validator(mode="after")
     def _coherent_kernel(self) -> Self:
@@ -156,13 +185,6 @@ class MixingOptions(BetaOptions, ColumnOptions, EngineOptions):
             raise InputError(
                 "--fit-share 0 is for kernel models: nothing is learned from given losses or "
                 "predictions. Leave it out."
-            )
-
-    def refuse_cap_on_labels(self) -> None:
-        if self.max_loss not in (None, 1):
-            raise InputError(
-                "The zero-one loss of labels is 0 or 1 and needs no cap. Leave out --max-loss, "
-                "or give --loss absolute if the target is a quantity."
             )
 
 

@@ -9,10 +9,11 @@ from pattern_bounds.selection.planning import PROJECTED, certified_row, theorem_
 from pattern_bounds.selection.theorem import Theorem
 from pattern_bounds.series.bounds import mixing_theorems
 from pattern_bounds.series.bounds.projection import projected_series
+from pattern_bounds.series.declared import declared_beta
 from pattern_bounds.series.dependence.layout import choose_layout
 from pattern_bounds.series.dependence.models import Beta
 from pattern_bounds.series.dependence.published_layout import published_layout
-from pattern_bounds.series.long_run.beta import algebraic_envelope, declared_beta
+from pattern_bounds.series.long_run.beta import algebraic_envelope
 from pattern_bounds.series.options import MixingPlanOptions
 
 

@@ -75,11 +75,11 @@ def test_first_keeps_a_row_of_every_series():
 @pytest.mark.parametrize(
     ("horizon", "options", "expected"),
     [
-        (4, {"independent": True}, {"refit", "horizon"}),
+        (4, {"independent": True}, {"horizon"}),
         (4, {"independent": True, "lags": 3}, {"horizon"}),
         (4, {"independent": True, "lags": 4}, set()),
         (4, {"beta0": 1, "beta1": 0.01}, {"refit"}),
-        (1, {"independent": True}, {"refit"}),
+        (1, {"independent": True}, set()),
     ],
 )
 def test_cutoffs_that_strain_the_assumptions_are_named(horizon, options, expected):
@@ -187,3 +187,44 @@ def test_one_step_is_too_few_without_a_fit_split():
     panel = pd.DataFrame({"unique_id": list("abcdef"), "ds": 1, "x": range(6), "y": [0, 1] * 3})
     with pytest.raises(ValueError, match="one time step"):
         mixing(panel, target="y", kernel="linear", margin=1, fit_share=0, independent=True)
+
+
+def test_a_few_capped_missing_or_absent_rows_are_no_warning():
+    frame = forecasts(2000).drop(index=[700, 701])
+    frame.loc[5, "close"], frame.loc[9, "y"] = 30, np.nan
+    report = mixing(frame, **GIVEN)
+    assert not report.warnings
+    assert report.selected.capped_share > 0
+    assert "1 incomplete row" in by_id(report.assumptions)["max-loss"].text
+
+
+def test_one_capped_row_is_a_warning_if_it_hides_much_of_the_loss():
+    frame = forecasts(2000)
+    frame.loc[5, "close"] = 1000
+    assert "capped" in by_id(mixing(frame, **GIVEN).warnings)
+
+
+@pytest.mark.parametrize("options", [{}, {"beta0": 1, "beta1": 0.05}])
+def test_a_short_series_points_to_compare(options):
+    (warning,) = mixing(forecasts(), predictions="rough,close", **options).warnings
+    assert warning.id == ("too-short" if options else "no-decay")
+    assert "pbound compare" in warning.text
+
+
+@pytest.mark.parametrize("series", [("north",), ("north", "south")])
+@pytest.mark.parametrize("horizon", [1, 3])
+def test_the_naive_forecast_repeats_the_outcome_at_the_cutoff(series, horizon):
+    frame = cross_validation(series, cutoffs=60, horizon=horizon)
+    frame["y"] = frame.groupby(["unique_id", "ds"]).y.transform("first")
+    known = {(row.unique_id, row.ds): row.y for row in frame.itertuples()}
+    last = [known.get((row.unique_id, row.cutoff), np.nan) for row in frame.itertuples()]
+    literal = (frame.y - last).abs().clip(upper=2).groupby(frame.ds).mean().mean()
+    assert mixing(frame, max_loss=2).naive_risk == pytest.approx(literal)
+
+
+def test_without_cutoffs_the_naive_forecast_is_the_last_known_outcome():
+    frame = forecasts()
+    frame.loc[7, "y"] = np.nan
+    literal = (frame.y - frame.y.ffill().shift()).abs().clip(upper=8).mean()
+    assert mixing(frame, **GIVEN).naive_risk == pytest.approx(literal)
+    assert mixing(cross_validation(cutoffs=1)).naive_risk is None

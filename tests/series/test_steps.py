@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pattern_bounds.series.data.steps import complete_rows, prediction_losses, step_losses
+from pattern_bounds.series.data.steps import complete_rows, step_losses
 from pattern_bounds.series.long_run.baseline import best_constant_risk
+from pattern_bounds.series.losses import Loss
 
 LITERAL = {
     "zero-one": lambda y, p: float(y != p),
@@ -21,7 +22,7 @@ def test_a_steps_loss_is_the_mean_capped_loss_of_its_complete_rows(loss):
     values = rng.integers(4, size=(60, 3)).astype(float)
     values[rng.random(values.shape) < 0.15] = np.nan
     step = np.unique(np.sort(rng.integers(30, size=60)), return_inverse=True)[1]
-    losses = prediction_losses(values[:, :1], values[:, 1:], loss)
+    losses = Loss(loss).of(values[:, :1], values[:, 1:])
     scaled = step_losses(losses, complete_rows(losses), step, 2.5).scaled
     for at, k in itertools.product(range(step.max() + 1), range(2)):
         rows = [row for row in values[step == at] if not np.isnan(row).any()]
@@ -54,3 +55,11 @@ def test_outliers_do_not_swamp_the_baseline(loss):
     assert best_constant_risk(truth, np.full(5, 0.2), loss, 10) == pytest.approx(
         (10 + 1 + 0 + 1 + 10) / 5
     )
+
+
+@pytest.mark.parametrize("loss", ["brier", "log"])
+@pytest.mark.parametrize(("rate", "cap"), [(0.3, 50), (0.02, 1), (0.9, 0.3), (1, 1)])
+def test_no_constant_probability_beats_the_baseline(loss, rate, cap):
+    truth = (np.arange(100) < 100 * rate) * 1.0
+    best = Loss(loss, cap).of(truth, np.linspace(0, 1, 1001)[:, None]).mean(axis=1).min()
+    assert best_constant_risk(truth, np.full(100, 0.01), loss, cap) == pytest.approx(best)

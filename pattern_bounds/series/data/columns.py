@@ -83,7 +83,7 @@ def found_predictions(table: Table, timeline: Timeline, target: str, *taken: str
     if not models:
         raise InputError(
             f"{table.name} has no column of forecasts of {target!r} that can be told by its name. "
-            "Name them with --predictions."
+            "Name them with --predictions, or give --loss pinball if they are quantiles."
         )
     text = f"The predictions are in {listed(models)}."
     if len(models) < len(others):

@@ -6,17 +6,13 @@ import numpy as np
 
 from pattern_bounds.series.data.timeline import Timeline
 
-# Months, and days around a clock change, differ from the usual spacing by less than this factor.
-GAP_FACTOR = 1.5
-
 
 @dataclass(frozen=True)
-class Gaps:
-    """The longest gap follows `longest_after`, a step, and is `longest` usual spacings wide."""
+class Gap:
+    """It follows the step `after`, and is so many usual `spacings` wide."""
 
-    count: int
-    longest: float
-    longest_after: int
+    spacings: float
+    after: int
 
 
 @dataclass(frozen=True)
@@ -28,17 +24,13 @@ class Cutoffs:
     rows_not_ahead: int
 
 
-def find_gaps(timeline: Timeline) -> Gaps | None:
+def longest_gap(timeline: Timeline) -> Gap | None:
     if timeline.times is None or timeline.steps < 3:
         return None
     with np.errstate(over="ignore", invalid="ignore"):
         spacings = np.diff(timeline.times.values)
-        widths = spacings / np.quantile(spacings, 0.5, method="lower")
-    count = int((widths > GAP_FACTOR).sum())
-    if not count:
-        return None
-    longest = int(np.nanargmax(widths))
-    return Gaps(count, float(widths[longest]), longest)
+        after = int(spacings.argmax())
+        return Gap(float(spacings[after] / np.quantile(spacings, 0.5, method="lower")), after)
 
 
 def find_cutoffs(timeline: Timeline) -> Cutoffs | None:

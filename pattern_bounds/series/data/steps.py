@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.arrays import Bools, Floats, Ints
-from pattern_bounds.series.options import LossName
 
 
 @dataclass(frozen=True)
@@ -13,22 +12,15 @@ class StepLosses:
     """`scaled[step, k]` is the mean of min(loss, largest)/largest over the step's complete rows.
 
     A step with no complete row is NaN throughout. `complete` marks rows, and `capped[row, k]`, None
-    if nothing was capped, the losses above `largest`.
+    if nothing was capped, the losses above `largest`. `lost[k]` is the share of the total loss that
+    the cap took away.
     """
 
     scaled: Floats
     largest: float
     complete: Bools
     capped: Bools | None
-
-
-def prediction_losses(truth: Floats, predicted: Floats, loss: LossName) -> Floats:
-    """NaN where either is missing. An error too large for a float is infinite, until capped."""
-    with np.errstate(over="ignore", under="ignore"):
-        errors = np.abs(predicted - truth)
-        if loss == "zero-one":
-            return np.sign(errors)
-        return errors**2 if loss == "squared" else errors
+    lost: Floats
 
 
 def complete_rows(losses: Floats) -> Bools:
@@ -37,14 +29,19 @@ def complete_rows(losses: Floats) -> Bools:
 
 def step_losses(losses: Floats, complete: Bools, step: Ints, largest: float) -> StepLosses:
     """Overwrites `losses[row, k]`, which may be most of the process's memory."""
-    losses[~complete] = np.nan
-    capped = None
-    if np.nanmax(losses) > largest:
+    if not complete.all():
+        losses[~complete] = np.nan
+    capped, lost = None, np.zeros(losses.shape[1])
+    if np.fmax.reduce(losses, axis=None) > largest:
         capped = losses > largest
+        with np.errstate(over="ignore"):
+            whole = losses.sum(axis=0, where=complete[:, None])
         np.minimum(losses, largest, out=losses)
+        kept = losses.sum(axis=0, where=complete[:, None])
+        lost = 1 - np.divide(kept, whole, out=np.ones_like(kept), where=whole > 0)
     if largest != 1:
         losses /= largest
-    return StepLosses(step_means(losses, complete, step), largest, complete, capped)
+    return StepLosses(step_means(losses, complete, step), largest, complete, capped, lost)
 
 
 def step_means(values: Floats, complete: Bools, step: Ints) -> Floats:
@@ -71,6 +68,6 @@ def mean_of_complete(values: Floats) -> Floats:
 
 
 def row_weights(step: Ints) -> Floats:
-    """Weights that sum to 1, under which every step counts alike."""
-    _, position, sizes = np.unique(step, return_inverse=True, return_counts=True)
-    return 1 / (sizes[position] * len(sizes))
+    """Weights that sum to 1, under which every step counts alike. `step` is sorted."""
+    sizes = np.diff(np.flatnonzero(np.diff(step, prepend=step[0] - 1, append=step[-1] + 1)))
+    return np.repeat(1 / (sizes * len(sizes)), sizes)

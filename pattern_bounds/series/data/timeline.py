@@ -1,5 +1,6 @@
 """Puts a table's rows in time order and groups them into steps."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -66,7 +67,7 @@ def read_timeline(
     if column is None:
         _refuse_what_needs_times(table, keys, duplicates)
         return _in_file_order(table, keys)
-    times = table.times(column)
+    times = table.times(column, series=_runs(table, keys))
     distinct, step = _ranks(times.values)
     if not (keys.series or keys.cutoff):
         _report_order(table, column, step)
@@ -79,6 +80,8 @@ def read_timeline(
         duplicates = duplicates or "mean"
         if len(distinct) < table.rows:
             keys, kept, clash = _one_row_a_forecast(table, keys, values, step, cutoffs)
+            if clash is not None and may_average and duplicates == "mean":
+                _report_clash(table, times, clash)
     elif duplicates is None and len(distinct) < table.rows:
         if may_average and keys.inferred and (np.diff(step) >= 0).all():
             table.note("Rows of one date are successive steps, in file order.", "--duplicates")
@@ -112,6 +115,14 @@ def _in_file_order(table: Table, keys: Keys) -> Timeline:
     return Timeline(order, order, np.zeros_like(order), table.rows, keys)
 
 
+def _runs(table: Table, keys: Keys) -> Ints | None:
+    """Rows that follow each other in time, whose order tells a repeated hour from the first."""
+    columns = [column for column in (keys.series, keys.cutoff) if column not in (None, keys.time)]
+    if table.context.options.timezone is None or not columns:
+        return None
+    return functools.reduce(repeats.paired, (table.codes(str(name)).of_row for name in columns))
+
+
 def _ranks(values: Floats) -> tuple[Floats, Ints]:
     if (values[1:] > values[:-1]).all():
         return values, np.arange(len(values))
@@ -132,6 +143,17 @@ def _report_order(table: Table, column: str, step: Ints) -> None:
     if (moves < 0).any():
         order = "run newest first" if (moves <= 0).all() else "are not in time order"
         table.note(f"The rows {order}, so they were sorted by {column!r}.", "--time")
+
+
+def _report_clash(table: Table, times: Times, row: int) -> None:
+    text = "Rows that repeat a time within their series are averaged."
+    if _has_hours(times) and repeats.clocks_went_back(times.values[[row]]):
+        text += " If the clocks went back then, give --timezone."
+    table.note(text, "--duplicates")
+
+
+def _has_hours(times: Times) -> bool:
+    return times.is_date and bool((times.values % repeats.DAY).any())
 
 
 def _free_columns(table: Table, keys: Keys, values: Sequence[str]) -> list[str]:
@@ -173,8 +195,7 @@ def _fix_for_repeats(
     fix = "Keep one row for each time."
     if may_average:
         fix = "Say what to do with --duplicates first, last or mean."
-    within_days = times.is_date and bool((times.values % repeats.DAY).any())
-    if within_days and repeats.clocks_went_back(times.values[again]):
+    if _has_hours(times) and repeats.clocks_went_back(times.values[again]):
         return (
             "If the clocks went back then, name the zone, as in --timezone Europe/Paris. "
             f"If not: {fix[0].lower()}{fix[1:]}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.series.data.steps import complete_steps
-from pattern_bounds.series.dependence.decay import slowest_decay
+from pattern_bounds.series.dependence.decay import Decay
 
 METHOD = "studentised block bootstrap of the largest deviation over the candidates"
 FEWEST_BLOCKS = 8
@@ -29,12 +29,11 @@ class Bootstrap:
 
 
 def bootstrap_bound(
-    losses: Floats, selected: int, delta: float, rng: np.random.Generator
+    losses: Floats, selected: int, decay: Decay | None, delta: float, rng: np.random.Generator
 ) -> Bootstrap | None:
     """None if there is too little to resample, or δ is beyond the reach of the draws."""
     rows = complete_steps(losses)
     draws = max(FEWEST_DRAWS, math.ceil(min(TAIL_DRAWS / delta, 2 * MOST_DRAWS)) - 1)
-    decay = slowest_decay(rows)
     if draws > MOST_DRAWS or decay is None or np.ptp(rows[:, selected]) == 0:
         return None
     length = block_length(len(rows), decay.time)

@@ -16,11 +16,16 @@ from pattern_bounds.series.dependence.layout import Autocorrelation
 from pattern_bounds.series.dependence.models import Beta
 
 WINDOWS = 20
-# With no model of β, one change of regime in a short series looks exactly like a step.
 FEWEST_ROWS_UNDECLARED = 2000
 FEWEST_ROWS_DECLARED = 100
-# So does one spell of high losses at either end. Each side of a step must outlast such a spell.
-UNDECLARED_SPELL = 350
+# With no model of β, one switch of a slow hidden chain looks exactly like a step. So each side of
+# a step must outlast the regimes of a chain that stays with probability 0.999.
+UNDECLARED_SPELL = 4500
+# And over this many rows, memory of a few thousand looks like a trend. Unless the change is most
+# of the mean loss, it must then stand out by this many standard errors. Longer series need fewer.
+WANDERING_ROWS = 20_000
+WANDERING_ERRORS = 8.5
+GROSS_CHANGE = 0.8
 # The smallest change that matters, as a share of the mean loss.
 MATERIAL_CHANGE = 0.1
 # Shared among the shapes. It is below 5% because window means are only roughly normal.
@@ -45,10 +50,14 @@ class Drift:
 
 @dataclass(frozen=True)
 class Change:
-    """The shape that fits the window means best: its height, and its values less their mean."""
+    """The shape that fits the window means best: its height, and its values less their mean.
+
+    `side` counts the windows on the shorter side of a step, and is None for a trend.
+    """
 
     size: float
     fitted: Floats
+    side: int | None
 
 
 def check_drift(losses: Floats, selected: int, beta: Beta | None) -> Drift:
@@ -70,11 +79,13 @@ def rising_shapes(shortest_side: int) -> Floats:
 
 
 def best_change(means: Floats, shapes: Floats) -> Change:
-    shapes = shapes - shapes.mean(axis=1, keepdims=True)
-    squares = (shapes**2).sum(axis=1)
-    sizes = shapes @ means / squares
+    centred = shapes - shapes.mean(axis=1, keepdims=True)
+    squares = (centred**2).sum(axis=1)
+    sizes = centred @ means / squares
     best = (sizes**2 * squares).argmax()
-    return Change(abs(float(sizes[best])), sizes[best] * shapes[best])
+    low, high = (int((shapes[best] == level).sum()) for level in (0, 1))
+    side = min(low, high) if low + high == WINDOWS else None
+    return Change(abs(float(sizes[best])), sizes[best] * centred[best], side)
 
 
 def allowed_variance(centred: Floats, beta: Beta) -> float:
@@ -107,6 +118,8 @@ def _drifts(series: Floats, means: Floats, beta: Beta | None) -> bool:
     # A handful of large losses that happen to fall together are no step.
     wandering += float(np.abs(centred).max() / window / 2) ** 2
     if beta is None:
+        if _may_be_slow_memory(change, wandering, series):
+            return False
         wandering *= _caution(centred, change, wandering)
     critical = stdtrit(WINDOWS - 2, FALSE_ALARM / (2 * len(shapes)))
     return bool(change.fitted @ change.fitted > max(critical**2 * wandering, allowed / window))
@@ -119,7 +132,18 @@ def _allowance(centred: Floats, beta: Beta | None) -> tuple[float, float]:
         return DECLARED_ERRORS**2 * variance, 2 * variance / float(centred.var())
     # A clear step itself lifts the lag-1 autocorrelation, so that counts only for sticky rows.
     variance = _long_run_variance(centred) if _sticky(centred) else float(centred.var())
-    return UNDECLARED_ERRORS**2 * variance, UNDECLARED_SPELL
+    return UNDECLARED_ERRORS**2 * variance, 0.0
+
+
+def _may_be_slow_memory(change: Change, wandering: float, series: Floats) -> bool:
+    """Such a change is left to the allowance for slow swings, which widens the bound and warns."""
+    if change.side is not None and change.side * len(series) / WINDOWS < UNDECLARED_SPELL:
+        return True
+    gross = change.size >= GROSS_CHANGE * series.mean()
+    if gross and (change.side is None or len(series) > WANDERING_ROWS):
+        return False
+    errors = WANDERING_ERRORS * min(1.0, WANDERING_ROWS / len(series)) ** 0.5
+    return bool(change.fitted @ change.fitted < errors**2 * wandering)
 
 
 def _sticky(series: Floats) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.series.data.steps import complete_steps
-from pattern_bounds.series.dependence.decay import slowest_decay
+from pattern_bounds.series.dependence.decay import Decay, slowest_decay
 from pattern_bounds.series.dependence.models import Beta, Exponential
 
 # A series shows its decay only if it has this many rows, and is this many decay times long.
@@ -27,11 +27,11 @@ LOWEST_START = 0.3
 
 @dataclass(frozen=True)
 class Estimate:
-    """`beta` is None if the losses show no decay; `rows_needed` is then a rough guide, if any."""
+    """`beta` is None if the losses show no decay, and `cause` then says why."""
 
     beta: Beta | None
-    rows_needed: int | None
-    text: str
+    decay: Decay | None
+    cause: str = ""
 
 
 def estimate_beta(losses: Floats) -> Estimate:
@@ -39,17 +39,16 @@ def estimate_beta(losses: Floats) -> Estimate:
     rows = complete_steps(losses)
     decay = slowest_decay(rows)
     if decay is None:
-        return Estimate(None, None, "The losses are constant, so they show no decay of dependence.")
+        return Estimate(None, None, "The losses are constant, so β cannot be estimated.")
     # Decay times are measured in complete rows, and β counts every row.
     stretch = len(losses) / len(rows)
     needed = max(DECAY_TIMES_NEEDED * decay.material, FEWEST_ROWS)
     if len(rows) < needed:
-        return _too_short(len(losses), needed * stretch)
+        return Estimate(None, decay, _too_short(len(losses), needed * stretch))
     doubt = math.exp(-len(rows) / DOUBT_ROWS)
     time = stretch * (decay.material + doubt * (DOUBT_FACTOR * decay.material + DOUBT_TIME))
     beta = Exponential(_start(rows, time, doubt), _two_digits(1 / time, math.floor))
-    text = f"{beta.describe()}, extrapolated from the slowest decay among the candidates' losses."
-    return Estimate(beta, None, text)
+    return Estimate(beta, decay)
 
 
 def _start(rows: Floats, time: float, doubt: float) -> float:
@@ -61,13 +60,9 @@ def _start(rows: Floats, time: float, doubt: float) -> float:
     return round(start + (1 - start) * doubt, 2)
 
 
-def _too_short(steps: int, needed: float) -> Estimate:
+def _too_short(steps: int, needed: float) -> str:
     rows = round(_two_digits(needed, math.ceil))
-    text = (
-        f"{steps:,} rows are too few to show the dependence decaying; "
-        f"roughly {rows:,} or more are needed."
-    )
-    return Estimate(None, rows, text)
+    return f"{steps:,} steps are too few to estimate β, which takes roughly {rows:,}."
 
 
 def _two_digits(value: float, rounding: Callable[[float], int]) -> float:

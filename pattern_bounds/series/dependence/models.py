@@ -123,3 +123,7 @@ def first_lag_below(beta: Beta, level: float, most: int) -> int | None:
     """The smallest lag up to `most` with β(lag) ≤ level."""
     lag = 1 + bisect_left(range(1, most + 1), True, key=lambda k: beta(k) <= level)
     return lag if lag <= most else None
+
+
+def lagged(beta: Beta | None, lags: int | None) -> Beta | None:
+    return Lagged(beta, lags) if beta is not None and lags else beta

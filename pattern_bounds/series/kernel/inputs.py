@@ -14,7 +14,7 @@ from pattern_bounds.series.data.labels import label_codes
 from pattern_bounds.series.data.predictions import numbers_as_labels
 from pattern_bounds.series.data.timeline import Timeline, numbers_in_order
 from pattern_bounds.series.input_options import LARGEST_SCALE, SMALLEST_SCALE
-from pattern_bounds.series.options import LossName
+from pattern_bounds.series.losses import LossName
 
 MOST_CATEGORIES = 20
 MOST_INPUTS = 1000

@@ -9,7 +9,8 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.progress import tracked
 from pattern_bounds.series.kernel.functions import Expansion, Kernel, Nystrom
-from pattern_bounds.series.options import KernelName, LossName
+from pattern_bounds.series.losses import LossName
+from pattern_bounds.series.options import KernelName
 
 LANDMARKS = 256
 SEARCH_ROWS = 6000

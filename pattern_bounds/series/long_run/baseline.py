@@ -3,7 +3,7 @@
 import numpy as np
 
 from pattern_bounds.arrays import Floats
-from pattern_bounds.series.options import LossName
+from pattern_bounds.series.losses import Loss, LossName
 
 
 def best_constant_risk(truth: Floats, weights: Floats, loss: LossName, cap: float) -> float:
@@ -12,9 +12,13 @@ def best_constant_risk(truth: Floats, weights: Floats, loss: LossName, cap: floa
     mass = np.bincount(position, weights).astype(np.float64)
     if loss == "zero-one":
         return float(np.delete(mass, mass.argmax()).sum())
-    power = 2 if loss == "squared" else 1
+    if loss == "log":
+        # The best constant is the base rate, unless it gives up one outcome and pays the cap.
+        rates = np.array([[0.0], [float(mass @ values)], [1.0]]).clip(max=1)
+        return float((Loss(loss, cap).of(values, rates) @ mass).min())
+    power = 1 if loss == "absolute" else 2
     points = _in_units_of_reach(values, cap ** (1 / power))
-    best = _best_mean(points, mass) if loss == "squared" else _best_median(points, mass)
+    best = _best_mean(points, mass) if power == 2 else _best_median(points, mass)
     return cap * float(mass @ np.minimum(np.abs(points - best), 1) ** power)
 
 

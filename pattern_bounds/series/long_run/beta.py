@@ -1,28 +1,24 @@
 """The β that a run of the mixing engine rests on, and the rows and δ that it leaves."""
 
+import functools
 from dataclasses import dataclass, replace
 from typing import Self
 
 from pattern_bounds.arrays import Floats
-from pattern_bounds.options.reading import ReadingOptions
-from pattern_bounds.reading.guess import Guess
-from pattern_bounds.reading.load import read_matrix
 from pattern_bounds.series.dependence.estimate import Estimate, estimate_beta
 from pattern_bounds.series.dependence.layout import BlockLayout, choose_layout, one_block
 from pattern_bounds.series.dependence.models import (
     Algebraic,
     Beta,
-    Exponential,
-    GaussianAR1,
-    Independent,
     Lagged,
-    Markov,
     Stretched,
     first_lag_below,
+    lagged,
 )
-from pattern_bounds.series.options import BetaOptions
 
 GAP_SHARE_OF_DELTA = 0.01
+# An estimated β has two digits, so runs on many like series keep asking for the same layouts.
+_remembered_layout = functools.lru_cache(maxsize=256)(choose_layout)
 
 
 @dataclass(frozen=True)
@@ -55,7 +51,7 @@ class Dependence:
     def layout(self, steps: int, delta: float, candidates: int) -> BlockLayout:
         if self.beta is None:
             return one_block(steps, delta, candidates)
-        return choose_layout(steps, delta, candidates, self.beta, self.estimate is not None)
+        return _remembered_layout(steps, delta, candidates, self.beta, self.estimate is not None)
 
     def after_fit(self, steps: int, delta: float) -> Certifiable | None:
         """The gap h with β(h + 1) ≤ δ/100, or None if it would take all the `steps` left."""
@@ -66,17 +62,9 @@ class Dependence:
         return None if lag is None else Certifiable(lag - 1, delta - self.beta(lag))
 
 
-def declared_beta(options: BetaOptions, reading: ReadingOptions) -> tuple[Beta | None, list[Guess]]:
-    """The user's model of β with the lags applied, and what was guessed in reading it."""
-    if options.markov is not None:
-        matrix, guesses = read_matrix(options.markov, reading)
-        return _lagged(Markov(matrix), options.lags), list(guesses)
-    return _lagged(_formula(options), options.lags), []
-
-
 def estimated_dependence(losses: Floats, lags: int | None) -> Dependence:
     estimate = estimate_beta(losses)
-    return Dependence(_lagged(estimate.beta, lags), estimate)
+    return Dependence(lagged(estimate.beta, lags), estimate)
 
 
 def algebraic_envelope(beta: Beta | None) -> Algebraic | None:
@@ -88,20 +76,3 @@ def algebraic_envelope(beta: Beta | None) -> Algebraic | None:
         except OverflowError:
             return Algebraic(float("inf"), r)
     return beta if isinstance(beta, Algebraic) else None
-
-
-def _formula(options: BetaOptions) -> Beta | None:
-    if options.independent:
-        return Independent()
-    if options.ar1 is not None:
-        return GaussianAR1(options.ar1)
-    if options.beta0 is None:
-        return None
-    if options.beta1 is not None:
-        return Exponential(options.beta0, options.beta1, options.r or 1.0)
-    assert options.r is not None
-    return Algebraic(options.beta0, options.r)
-
-
-def _lagged(beta: Beta | None, lags: int | None) -> Beta | None:
-    return Lagged(beta, lags) if beta is not None and lags else beta

@@ -11,11 +11,10 @@ from pattern_bounds.randomness import stream
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.result import Notice
 from pattern_bounds.series.data.columns import listed, named_columns, target_column
-from pattern_bounds.series.data.steps import prediction_losses
 from pattern_bounds.series.data.timeline import Timeline
 from pattern_bounds.series.dependence.models import Beta, Independent
 from pattern_bounds.series.dependence.published_layout import published_layout
-from pattern_bounds.series.input_options import SMALLEST_SCALE
+from pattern_bounds.series.input_options import SMALLEST_SCALE, refuse_cap_on_labels
 from pattern_bounds.series.kernel.functions import Expansion, Kernel
 from pattern_bounds.series.kernel.inputs import (
     Target,
@@ -25,6 +24,7 @@ from pattern_bounds.series.kernel.inputs import (
     read_target,
 )
 from pattern_bounds.series.kernel.margin import errors, ramp
+from pattern_bounds.series.kernel.settings import KernelSettings
 from pattern_bounds.series.kernel.training import (
     Goal,
     kernel_grid,
@@ -32,7 +32,7 @@ from pattern_bounds.series.kernel.training import (
     train_in_ball,
 )
 from pattern_bounds.series.long_run.scored import Ball, Scored
-from pattern_bounds.series.options import LossName, MixingOptions
+from pattern_bounds.series.losses import Loss, LossName
 
 FEWEST_TRAINING_ROWS = 4
 DEFAULT_DEGREE = 3
@@ -52,43 +52,45 @@ class _Model:
 
 
 def score_kernel_model(
-    table: Table, timeline: Timeline, name: str, options: MixingOptions, beta: Beta | None
+    table: Table, timeline: Timeline, name: str, settings: KernelSettings, beta: Beta | None
 ) -> Scored:
-    column, lags = target_column(table, timeline, name), options.lags or 0
-    fit_steps = int(options.fit_share * timeline.steps)
+    column, lags = target_column(table, timeline, name), settings.lags or 0
+    fit_steps = int(settings.fit_share * timeline.steps)
     # With no fit split, the first steps only supply the lags.
-    start = fit_steps if options.fit_share else lags
+    start = fit_steps if settings.fit_share else lags
     fit_rows, first = timeline.first_row_of(fit_steps), timeline.first_row_of(start)
-    _refuse_few_rows(table, fit_rows if options.fit_share else len(timeline.rows) - first, options)
+    _refuse_few_rows(
+        table, fit_rows if settings.fit_share else len(timeline.rows) - first, settings
+    )
 
-    target = read_target(table, timeline, column, fit_rows, options.loss)
-    _refuse_other_task(column, target.loss, options)
-    if options.features:
-        features = named_columns(table, options.features, "--features", column)
+    target = read_target(table, timeline, column, fit_rows, settings.loss)
+    _refuse_other_task(column, target.loss, settings)
+    if settings.features:
+        features = named_columns(table, settings.features, "--features", column)
     else:
         features = [] if lags else default_features(table, timeline, column, fit_rows)
     inputs = read_inputs(table, timeline, features, target, lags, fit_rows)
     complete = ~np.isnan(inputs).any(axis=1) & ~np.isnan(target.values)
 
     rows = np.flatnonzero(complete[: fit_rows or None])
-    _refuse_few_rows(table, len(rows), options)
+    _refuse_few_rows(table, len(rows), settings)
     if target.loss == "zero-one":
-        layout = published_layout(timeline.steps - start, options.delta, 1, beta or Independent())
+        layout = published_layout(timeline.steps - start, settings.delta, 1, beta or Independent())
         blocks = layout.blocks if layout else 1
-        model = _classifier(inputs[rows], target.values[rows], blocks, options)
+        model = _classifier(inputs[rows], target.values[rows], blocks, settings)
     else:
-        model = _regression(inputs[rows], target.values[rows], target.loss, options)
+        model = _regression(inputs[rows], target.values[rows], target.loss, settings)
 
     losses, ball = _apply(model, inputs[first:], target.values[first:], target.loss)
     return Scored(
         names=(model.h.kernel.describe(),),
         losses=losses[:, None],
-        cap=1.0 if target.loss == "zero-one" else options.max_loss,
+        cap=1.0 if target.loss == "zero-one" else settings.max_loss,
         fixed_text=_fixed_text(column, features, lags, fit_steps),
         defaults={
             "loss": target.loss,
             "kernel": "rbf",
-            "degree": DEFAULT_DEGREE if options.kernel == "poly" else None,
+            "degree": DEFAULT_DEGREE if settings.kernel == "poly" else None,
         },
         loss=target.loss,
         truth=target.labels[first:],
@@ -99,54 +101,53 @@ def score_kernel_model(
     )
 
 
-def _classifier(inputs: Floats, signs: Floats, blocks: int, options: MixingOptions) -> _Model:
+def _classifier(inputs: Floats, signs: Floats, blocks: int, settings: KernelSettings) -> _Model:
     def best_margin(h: Expansion, rows: Floats, margins: Floats) -> tuple[float, float]:
         """The least of the first two terms of Theorem 3's subsample form, and the ρ with it."""
         price = 2 * math.sqrt(h.kernel.diagonal(rows).mean() / blocks)
         widest = max(float(np.abs(margins).max()), SMALLEST_SCALE)
-        tried = [options.margin] if options.margin else (widest * MARGIN_SHARES).tolist()
+        tried = [settings.margin] if settings.margin else (widest * MARGIN_SHARES).tolist()
         return min((float(ramp(margins, rho).mean()) + price / rho, rho) for rho in tried)
 
     def risk(h: Expansion, rows: Floats, targets: Floats) -> float:
         margins = targets * h(rows)
         margin_bound, _ = best_margin(h, rows, margins)
-        if not options.fit_share:
+        if not settings.fit_share:
             return margin_bound
         return float(errors(margins).mean()) + MARGIN_WEIGHT * min(margin_bound, 1)
 
-    h = _train(inputs, signs, Goal("zero-one", risk, _on_unit_sphere), options)
+    h = _train(inputs, signs, Goal("zero-one", risk, _on_unit_sphere), settings)
     rows, targets = inputs[-MARGIN_ROWS:], signs[-MARGIN_ROWS:]
     return _Model(h, best_margin(h, rows, targets * h(rows))[1])
 
 
-def _regression(inputs: Floats, values: Floats, loss: LossName, options: MixingOptions) -> _Model:
+def _regression(inputs: Floats, values: Floats, loss: LossName, settings: KernelSettings) -> _Model:
     # Training in units of the target's spread changes the numerics only: h is scaled back.
     centre, scale = centre_and_scale(values)
-    if not options.fit_share:
+    if not settings.fit_share:
         centre = 0.0
 
     def risk(h: Expansion, rows: Floats, targets: Floats) -> float:
-        losses = prediction_losses(scale * targets, scale * h(rows), loss)
-        return float(np.minimum(losses, options.max_loss or math.inf).mean())
+        return float(Loss(loss, settings.max_loss).of(scale * targets, scale * h(rows)).mean())
 
     def confine(h: Expansion) -> Expansion:
-        return h if options.norm is None else _within(h, options.norm / scale)
+        return h if settings.norm is None else _within(h, settings.norm / scale)
 
-    h = _train(inputs, (values - centre) / scale, Goal(loss, risk, confine), options)
-    return _Model(h.times(scale), options.norm or scale * h.norm(), centre)
+    h = _train(inputs, (values - centre) / scale, Goal(loss, risk, confine), settings)
+    return _Model(h.times(scale), settings.norm or scale * h.norm(), centre)
 
 
-def _train(inputs: Floats, targets: Floats, goal: Goal, options: MixingOptions) -> Expansion:
-    kernels = _kernels(options, inputs)
-    rng = stream(options.seed, "kernel model")
-    if options.fit_share:
+def _train(inputs: Floats, targets: Floats, goal: Goal, settings: KernelSettings) -> Expansion:
+    kernels = _kernels(settings, inputs)
+    rng = stream(settings.seed, "kernel model")
+    if settings.fit_share:
         return train_by_validation(kernels, inputs, targets, goal, rng)
     return train_in_ball(kernels[0], inputs, targets, goal, rng)
 
 
-def _kernels(options: MixingOptions, inputs: Floats) -> list[Kernel]:
-    degree = options.degree or DEFAULT_DEGREE
-    kernels = kernel_grid(options.kernel or "rbf", options.gamma, degree, inputs.shape[1])
+def _kernels(settings: KernelSettings, inputs: Floats) -> list[Kernel]:
+    degree = settings.degree or DEFAULT_DEGREE
+    kernels = kernel_grid(settings.kernel or "rbf", settings.gamma, degree, inputs.shape[1])
     kernels[-1].diagonal(inputs)  # The last has the largest γ, so it is the one to overflow.
     return kernels
 
@@ -167,28 +168,28 @@ def _apply(model: _Model, inputs: Floats, targets: Floats, loss: LossName) -> tu
     diagonal[complete] = model.h.kernel.diagonal(inputs[complete])
     values[complete] = model.centre + model.h(inputs[complete])
     margins = targets * values if loss == "zero-one" else None
-    losses = prediction_losses(targets, values, loss) if margins is None else errors(margins)
+    losses = Loss(loss).of(targets, values) if margins is None else errors(margins)
     return losses, Ball(model.limit, diagonal, model.h.kernel.radius, margins)
 
 
-def _refuse_few_rows(table: Table, rows: int, options: MixingOptions) -> None:
+def _refuse_few_rows(table: Table, rows: int, settings: KernelSettings) -> None:
     if rows < FEWEST_TRAINING_ROWS:
-        share = ", a larger --fit-share" if options.fit_share else ""
+        share = ", a larger --fit-share" if settings.fit_share else ""
         raise InputError(
             f"{table.name} leaves {rows} complete row(s) to train a kernel model on, and it needs "
             f"{FEWEST_TRAINING_ROWS}. Give more data{share}, or fewer --lags or --features."
         )
 
 
-def _refuse_other_task(column: str, loss: LossName, options: MixingOptions) -> None:
+def _refuse_other_task(column: str, loss: LossName, settings: KernelSettings) -> None:
     if loss == "zero-one":
-        options.refuse_cap_on_labels()
-        if options.norm is not None:
+        refuse_cap_on_labels(settings.max_loss)
+        if settings.norm is not None:
             raise InputError(
                 f"The target {column!r} has two values, so the model is a classifier. Give "
                 "--margin in place of --norm, or --loss absolute for a regression."
             )
-    elif options.margin is not None:
+    elif settings.margin is not None:
         raise InputError(
             f"The model of {column!r} is a regression, which has no margin. "
             "Give --norm in place of --margin."

@@ -1,6 +1,7 @@
 """The certified part of a series: its capped losses, and the β and δ they are bounded at."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -19,8 +20,11 @@ from pattern_bounds.series.dependence.models import Beta
 from pattern_bounds.series.input_options import LARGEST_SCALE, SMALLEST_SCALE
 from pattern_bounds.series.long_run.baseline import best_constant_risk
 from pattern_bounds.series.long_run.beta import Certifiable, Dependence, estimated_dependence
+from pattern_bounds.series.long_run.naive import last_values
 from pattern_bounds.series.long_run.scored import Scored
-from pattern_bounds.series.options import MixingOptions
+from pattern_bounds.series.losses import OF_PROBABILITIES, OF_QUANTILES, Loss
+
+NAIVE_COVERAGE = 0.9
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Sample:
     def largest(self) -> float:
         return self.steps.largest
 
-    @property
+    @cached_property
     def rows(self) -> Bools:
         """The scored rows that are complete and certified."""
         return self.steps.complete & (self.step >= self.part.gap)
@@ -68,11 +72,26 @@ class Sample:
         return None if part is None else replace(self, dependence=dependence, part=part)
 
     def baseline_risk(self) -> float | None:
-        if self.scored.truth is None or self.scored.loss is None:
+        if (
+            self.scored.truth is None
+            or self.scored.loss is None
+            or self.scored.loss in OF_QUANTILES
+        ):
             return None
         rows = self.rows
         weights = row_weights(self.step[rows])
         return best_constant_risk(self.scored.truth[rows], weights, self.scored.loss, self.largest)
+
+    def naive_risk(self, timeline: Timeline) -> float | None:
+        """That of the last-value forecast, if the file holds one for nearly every row."""
+        truth, loss = self.scored.truth, self.scored.loss
+        if truth is None or loss is None or loss in (*OF_PROBABILITIES, *OF_QUANTILES):
+            return None
+        losses = Loss(loss, self.largest).of(truth, last_values(truth, timeline))
+        rows = self.rows & ~np.isnan(losses)
+        if rows.sum() < NAIVE_COVERAGE * self.rows.sum():
+            return None
+        return float(row_weights(self.step[rows]) @ losses[rows])
 
     def capped_share(self, candidate: int) -> float:
         capped = self.steps.capped
@@ -80,7 +99,12 @@ class Sample:
 
 
 def certified_sample(
-    table: Table, timeline: Timeline, scored: Scored, declared: Beta | None, options: MixingOptions
+    table: Table,
+    timeline: Timeline,
+    scored: Scored,
+    declared: Beta | None,
+    lags: int | None,
+    delta: float,
 ) -> Sample:
     first = timeline.first_row_of(scored.start)
     complete = complete_rows(scored.losses)
@@ -91,12 +115,12 @@ def certified_sample(
 
     dependence = Dependence(declared)
     if declared is None:
-        dependence = estimated_dependence(steps.scaled, options.lags)
-    whole = Sample(scored, steps, step, dependence, Certifiable(0, options.delta))
-    sample = whole.under(dependence, options.delta)
+        dependence = estimated_dependence(steps.scaled, lags)
+    whole = Sample(scored, steps, step, dependence, Certifiable(0, delta))
+    sample = whole.under(dependence, delta)
     if sample is None and declared is None:
         # An estimate that does not fall within the series has not shown the decay.
-        sample = whole.under(replace(dependence, beta=None), options.delta)
+        sample = whole.under(replace(dependence, beta=None), delta)
     if sample is None:
         raise InputError(
             f"{table.name} has {len(steps.scaled):,} steps after the fit split, and under this β "

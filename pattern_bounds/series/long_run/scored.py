@@ -6,7 +6,7 @@ from typing import Any
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.report.result import Notice
-from pattern_bounds.series.options import LossName
+from pattern_bounds.series.losses import LossName
 
 
 @dataclass(frozen=True)

@@ -1,66 +1,93 @@
-"""Scores the candidates of a series: given losses, given predictions, or a kernel model."""
+"""Scores the user's own candidates: given losses, or given predictions."""
 
-from pattern_bounds.errors import InputError
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
 from pattern_bounds.reading.table import Table
+from pattern_bounds.report.result import Notice
 from pattern_bounds.series.data.columns import (
+    DEFAULT_TARGET,
     found_predictions,
     holds_numbers,
-    listed,
     loss_columns,
     named_columns,
     target_column,
 )
 from pattern_bounds.series.data.predictions import read_losses, read_predictions
-from pattern_bounds.series.data.steps import prediction_losses
 from pattern_bounds.series.data.timeline import Timeline
-from pattern_bounds.series.dependence.models import Beta
-from pattern_bounds.series.long_run.kernel import score_kernel_model
+from pattern_bounds.series.input_options import refuse_cap_on_labels
+from pattern_bounds.series.leads.forecasts import read_forecasts
 from pattern_bounds.series.long_run.scored import Scored
-from pattern_bounds.series.options import KERNEL_SETTINGS, MixingOptions
+from pattern_bounds.series.losses import Loss, LossName
 
-DEFAULT_TARGET = "y"
-
-
-def score(table: Table, timeline: Timeline, options: MixingOptions, beta: Beta | None) -> Scored:
-    if options.losses:
-        return _given_losses(table, timeline, options.max_loss or 1.0)
-    if options.predictions or (timeline.keys.cutoff and not options.given(*KERNEL_SETTINGS)):
-        return _given_predictions(table, timeline, options)
-    if options.target:
-        return score_kernel_model(table, timeline, options.target, options, beta)
-    raise InputError(
-        f"Say what to certify in {table.name}, whose columns are {listed(table.columns)}: "
-        "--losses if they are losses, --predictions A,B --target Y for your models' predictions, "
-        "or --target Y alone to train a kernel model."
-    )
+PROBABILITIES = Notice(
+    id="probabilities",
+    text="The predictions look like probabilities, and the absolute loss rewards overconfident "
+    "ones. Give --loss brier, or --loss absolute to keep it.",
+)
 
 
-def _given_losses(table: Table, timeline: Timeline, largest: float) -> Scored:
+def score_losses(table: Table, timeline: Timeline, largest: float) -> Scored:
     names = loss_columns(table, timeline)
     losses = read_losses(table, timeline, names, largest)
     return Scored(tuple(names), losses, largest, _fixed_text(len(names)), {"max_loss": largest})
 
 
-def _given_predictions(table: Table, timeline: Timeline, options: MixingOptions) -> Scored:
-    options.refuse_zero_fit_share()
-    target = target_column(table, timeline, options.target or DEFAULT_TARGET)
-    if options.predictions:
-        names = named_columns(table, options.predictions, "--predictions", target)
+def score_points(
+    table: Table,
+    timeline: Timeline,
+    target: str | None,
+    predictions: Sequence[str] | None,
+    loss: LossName | None,
+    cap: float | None,
+) -> Scored:
+    """By the zero-one, absolute or squared loss. The arguments are the user's flags."""
+    target = target_column(table, timeline, target)
+    if predictions:
+        names = named_columns(table, predictions, "--predictions", target)
+        table.parse_numbers([target, *names])
     else:
         names = found_predictions(table, timeline, target)
-    labels = options.loss == "zero-one" if options.loss else None
-    if labels is None and options.max_loss is not None and holds_numbers(table, target):
+    labels = loss == "zero-one" if loss else None
+    if labels is None and cap is not None and holds_numbers(table, target):
         # With a cap both losses would be `declared`, so the sample must not choose between them.
         labels = False
     given = read_predictions(table, timeline, target, names, labels)
-    loss = "zero-one" if given.are_labels else options.loss or "absolute"
-    if loss == "zero-one":
-        options.refuse_cap_on_labels()
+    taken = "zero-one" if given.are_labels else loss or "absolute"
+    if given.are_labels:
+        refuse_cap_on_labels(cap)
     return Scored(
         names=tuple(names),
-        losses=prediction_losses(given.truth[:, None], given.predicted, loss),
-        cap=1.0 if loss == "zero-one" else options.max_loss,
+        losses=Loss(taken).of(given.truth[:, None], given.predicted),
+        cap=1.0 if given.are_labels else cap,
         fixed_text=_fixed_text(len(names)),
+        defaults={"target": DEFAULT_TARGET, "loss": taken},
+        loss=taken,
+        truth=given.truth,
+        notices=(PROBABILITIES,) if loss is None and given.are_probabilities else (),
+    )
+
+
+def score_distributions(
+    table: Table,
+    timeline: Timeline,
+    target: str | None,
+    predictions: Sequence[str] | None,
+    loss: LossName,
+    cap: float | None,
+    quantile: float | None,
+    level: float | None,
+) -> Scored:
+    """By a loss of probabilities or of quantiles. The arguments are the user's flags."""
+    given = read_forecasts(table, timeline, target, predictions, loss, cap, quantile, level)
+    uncapped = replace(given.loss, cap=None)
+    return Scored(
+        names=given.names,
+        losses=np.array([uncapped.of(given.truth, values) for values in given.values]).T,
+        cap=cap or (1.0 if loss == "brier" else None),
+        fixed_text=_fixed_text(len(given.names)),
         defaults={"target": DEFAULT_TARGET, "loss": loss},
         loss=loss,
         truth=given.truth,

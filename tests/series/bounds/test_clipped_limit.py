@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pattern_bounds.series.bounds.certificate import certify
+from pattern_bounds.series.bounds.certificate import certify, certify_excess
+from pattern_bounds.series.bounds.clipped_limit import limit_at
 from pattern_bounds.series.dependence.layout import BlockLayout
 from pattern_bounds.series.dependence.models import (
     Exponential,
@@ -16,6 +17,7 @@ from pattern_bounds.series.dependence.models import (
     Markov,
     first_lag_below,
 )
+from pattern_bounds.stats.betting_limit import betting_limit
 from pattern_bounds.stats.upper_limit import upper_limit
 from tests.stats import race
 
@@ -82,7 +84,66 @@ def test_without_clipping_it_is_the_upper_limit_of_the_block_means(missing):
     losses = some_losses(0, missing)
     totals, weights = np.array(list(literal_blocks(losses, layout))).T
     means = totals / np.where(weights > 0, weights, 1)
-    assert certify(losses, layout).bound == pytest.approx(upper_limit(means, 0.02, weights))
+    for name, limit in (("gaffke", upper_limit), ("betting", betting_limit)):
+        assert certify(losses, layout, name).bound == pytest.approx(limit(means, 0.02, weights))
+
+
+def literal_betting(blocks, ceiling, allowance, level):
+    low, high = 0.0, 1.0
+    for _ in range(30):
+        u, wealth = (low + high) / 2, 0.0
+        for stake in (2 ** (j / 4) for j in range(-24, 40)):
+            if stake * (ceiling - u + allowance) < 1:
+                terms = (min(z - u * w, ceiling - u) + allowance for z, w in blocks)
+                wealth += math.prod(1 - stake * term for term in terms) / 64
+        low, high = (low, u) if wealth >= 1 / level else (u, high)
+    return high
+
+
+@pytest.mark.parametrize("missing", [0, 0.2])
+def test_betting_matches_a_literal_fixed_point_from_above(missing):
+    losses, bound = some_losses(0, missing), 1.0
+    layout = replace(CLIPPED, spacing=1)
+    for _ in range(8):
+        ceiling = literal_ceiling(26, bound, 0.003)
+        bound = literal_betting(list(literal_blocks(losses, layout)), ceiling, 0.004, 0.02)
+    assert ceiling < 0.9
+    assert -1e-8 <= certify(losses, layout, "betting").bound - bound < 5e-4
+
+
+def test_a_lower_ceiling_never_raises_the_betting_limit():
+    """Theorem 5 needs this, and stakes that scale with the range would break it."""
+    totals, weights = np.array(list(literal_blocks(some_losses(1, 0.2), CLIPPED))).T
+    ceilings = np.linspace(0.05, 1, 40)
+    bounds = [limit_at(totals, weights, top, 0.004, 0.02, "betting") for top in ceilings]
+    assert (np.diff(bounds) >= 0).all()
+
+
+@pytest.mark.parametrize("limit", ["gaffke", "betting"])
+@pytest.mark.parametrize("chance", [0.01, 0.05, 0.3])
+def test_blocks_at_the_ceiling_or_zero_fail_within_delta_exactly(limit, chance):
+    """Blocks that reach the ceiling leave the limit no room, so its failures can be counted."""
+    blocks, ceiling, level = 40, 0.4, 0.2
+    bounds = [
+        limit_at(ceiling * (np.arange(blocks) < high), np.ones(blocks), ceiling, 1e-9, level, limit)
+        for high in range(15)
+    ]
+    assert bounds[-1] > ceiling * chance
+    fails = np.array(bounds) < ceiling * chance
+    assert stats.binom.pmf(range(15), blocks, chance) @ fails <= level
+
+
+@pytest.mark.parametrize("missing", [0, 0.2])
+def test_a_difference_is_clipped_at_the_ceiling_of_its_first_loss(missing):
+    losses, rival = some_losses(0, missing), np.random.default_rng(9).random(420) ** 4
+    blocks = list(literal_blocks((1 + losses - rival) / 2, CLIPPED))
+    totals, weights = zip(*blocks, strict=True)
+    numerators = [min(total, 0.8) + 0.002 for total in (1, *totals)]
+    literal = race.quantile(numerators, (1, *weights), 0.02)
+    assert certify_excess(losses, rival, 0.6, CLIPPED) == pytest.approx(2 * literal - 1, abs=1e-5)
+    literal = literal_betting(blocks, 0.8, 0.002, 0.02)
+    found = certify_excess(losses, rival, 0.6, CLIPPED, "betting")
+    assert found == pytest.approx(2 * literal - 1, abs=1e-6)
 
 
 @pytest.mark.parametrize("risk", [0.002, 0.1, 0.6])
@@ -125,14 +186,19 @@ def losses_missing_after_zeros(rng, steps, risk):
         (losses_missing_after_zeros, Exponential(1, math.log(2)), 0.1),
     ],
 )
-def test_the_best_of_three_fails_no_more_often_than_delta(draw, beta, risk):
-    rng, delta, runs, steps = np.random.default_rng(0), 0.3, 200, 20_000
+@pytest.mark.parametrize(
+    ("limit", "runs", "slack"), [("gaffke", 200, 0.015), ("betting", 25, 0.03)]
+)
+def test_the_best_of_three_fails_no_more_often_than_delta(draw, beta, risk, limit, runs, slack):
+    rng, delta, steps = np.random.default_rng(0), 0.3, 20_000
     layout = clipped_layout(steps, 180, 17, 10, beta, delta, candidates=3)
     bounds = np.array(
         [
-            certify(min((draw(rng, steps, risk) for _ in range(3)), key=np.nanmean), layout).bound
+            certify(
+                min((draw(rng, steps, risk) for _ in range(3)), key=np.nanmean), layout, limit
+            ).bound
             for _ in range(runs)
         ]
     )
     assert (bounds < risk).sum() <= stats.binom.ppf(0.99, runs, delta)
-    assert bounds.mean() < risk + 0.015
+    assert bounds.mean() < risk + slack

@@ -3,11 +3,14 @@ import pytest
 
 from benchmarks import series_laws as laws
 from benchmarks.series_trials import approximate, declared, trial
+from pattern_bounds.series.data.steps import complete_steps
 from pattern_bounds.series.dependence.bootstrap import bootstrap_bound, simultaneous_margins
+from pattern_bounds.series.dependence.decay import slowest_decay
 
 
 def bound_of(losses, selected=0, delta=0.05):
-    return bootstrap_bound(losses, selected, delta, np.random.default_rng(1))
+    decay = slowest_decay(complete_steps(losses))
+    return bootstrap_bound(losses, selected, decay, delta, np.random.default_rng(1))
 
 
 @pytest.fixture

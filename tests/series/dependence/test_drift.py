@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from benchmarks import series_laws as laws
+from benchmarks import series_slow_laws as slow
 from benchmarks.checks import alarm_rates, drifts, drifts_undeclared, tight_markov
 from pattern_bounds.series.dependence.drift import (
     allowed_variance,
@@ -80,13 +81,24 @@ def test_a_stationary_series_seldom_drifts(law, steps):
 @pytest.mark.parametrize("step", [True, False])
 def test_a_step_or_a_trend_is_found(step):
     law = laws.drifting(0.1, 0.3, step)
-    assert alarm_rates(law, 4000, 1, 40, [drifts, drifts_undeclared]).min() >= 0.9
+    assert alarm_rates(law, 4000, 1, 40, [drifts]) >= 0.9
+    assert alarm_rates(law, 10_000, 1, 40, [drifts_undeclared]) >= 0.9
+
+
+@pytest.mark.parametrize("steps", [2000, 4000, 10_000, 20_000])
+@pytest.mark.parametrize(
+    "law",
+    [laws.hidden_markov(0.999), slow.fractional(0.9, "0/1"), slow.faint_slow(0.02, 5000, "0/1")],
+    ids=lambda law: law.name,
+)
+def test_slow_memory_is_seldom_taken_for_drift(law, steps):
+    assert alarm_rates(law, steps, 1, 100, [drifts_undeclared]) <= 0.05
 
 
 @pytest.mark.parametrize("beta", MODELS)
-@pytest.mark.parametrize("shape", [np.arange(3000) > 1111, np.linspace(1, 0, 3000)])
+@pytest.mark.parametrize("shape", [np.arange(15_000) > 5555, np.linspace(1, 0, 3000)])
 def test_a_change_with_little_noise_is_not_taken_for_slow_mixing(rng, beta, shape):
-    losses = (0.1 + 0.5 * shape + rng.uniform(0, 0.02, 3000))[:, None]
+    losses = (0.1 + 0.5 * shape + rng.uniform(0, 0.02, len(shape)))[:, None]
     drift = check_drift(losses, 0, beta)
     assert drift.drifts
     assert (drift.low, drift.high) == pytest.approx((0.11, 0.61), abs=0.02)

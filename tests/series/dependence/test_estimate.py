@@ -97,8 +97,8 @@ def test_a_constant_candidate_takes_the_envelope_of_the_others(rng, constant):
 @pytest.mark.parametrize("steps", [1, 2, 5000])
 def test_constant_losses_show_no_decay(steps):
     estimate = estimate_beta(np.full((steps, 2), 0.3))
-    assert (estimate.beta, estimate.rows_needed) == (None, None)
-    assert "constant" in estimate.text
+    assert estimate.beta is None
+    assert "constant" in estimate.cause
 
 
 @pytest.mark.parametrize(("steps", "correlation", "least"), [(57, 0.0, 600), (1000, 0.995, 1500)])
@@ -106,8 +106,7 @@ def test_a_short_series_says_how_many_rows_it_needs(rng, steps, correlation, lea
     losses = np.clip(0.5 + 0.1 * laws.gaussian_ar1(rng, steps, correlation), 0, 1)
     estimate = estimate_beta(losses[:, None])
     assert estimate.beta is None
-    assert estimate.rows_needed >= least
-    assert f"{estimate.rows_needed:,}" in estimate.text
+    assert int(estimate.cause.split()[-1].strip(".").replace(",", "")) >= least
 
 
 def test_incomplete_rows_keep_their_place_in_time(rng):

@@ -1,0 +1,32 @@
+"""The naive forecast, which repeats the last outcome that was known."""
+
+import numpy as np
+
+from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.series.data.timeline import Timeline
+
+
+def last_values(truth: Floats, timeline: Timeline) -> Floats:
+    """For the last len(truth) rows: their series' latest outcome at the cutoff, or a step before.
+
+    NaN where the rows hold none.
+    """
+    first = len(timeline.rows) - len(truth)
+    step, series = timeline.step[first:], timeline.series[first:].astype(np.int64)
+    known = np.flatnonzero(~np.isnan(truth))
+    steps_known = _steps_known(timeline)[first:]
+    if len(known) == len(truth) == timeline.steps and not series.any():
+        return np.append(np.nan, truth)[steps_known]
+    places = series * timeline.steps + step
+    known = known[np.argsort(places[known], kind="stable")]
+    count = np.searchsorted(places[known], series * timeline.steps + steps_known)
+    latest = known[count - 1]
+    return np.where((count > 0) & (series[latest] == series), truth[latest], np.nan)
+
+
+def _steps_known(timeline: Timeline) -> Ints:
+    """For each row, how many steps had passed when it was forecast."""
+    times, cutoffs = timeline.times, timeline.cutoffs
+    if times is None or cutoffs is None or times.is_date != cutoffs.is_date:
+        return timeline.step
+    return np.minimum(np.searchsorted(times.values, cutoffs.values, side="right"), timeline.step)

@@ -1,0 +1,104 @@
+"""--baseline, and the losses of probabilities and quantiles."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.series_leads import CASES, lead_failures
+from pattern_bounds.stats.betting_limit import betting_limit
+from pattern_bounds.stats.upper_limit import upper_limit
+from tests.series.helpers import by_id, forecasts, mixing
+
+GIVEN = {"predictions": "rough,close", "max_loss": 8, "independent": True}
+
+
+@pytest.mark.parametrize(("name", "limit"), [("gaffke", upper_limit), ("betting", betting_limit)])
+def test_independent_rows_get_the_limit_of_their_differences(name, limit):
+    frame = forecasts()
+    report = mixing(frame, baseline="Rough", limit=name, **GIVEN)
+    rough, close = ((frame[model] - frame.y).abs().clip(upper=8) for model in ("rough", "close"))
+    halves = (1 + (rough - close) / 8) / 2
+    (lead,) = report.leads
+    assert (lead.model, lead.over) == ("close", "rough")
+    assert lead.estimate == pytest.approx((rough - close).mean())
+    assert lead.upper == pytest.approx(8 * (2 * limit(halves, 0.05 / 4) - 1))
+    assert lead.lower == pytest.approx(8 * (1 - 2 * limit(1 - halves, 0.05 / 4)))
+    assert report.selected.bound == pytest.approx(8 * limit(close / 8, 0.05 / 2))
+
+
+@pytest.mark.parametrize("beta", [{}, {"ar1": 0.5}])
+def test_a_baseline_leaves_the_rest_of_the_report_as_it_is(beta):
+    frame, options = forecasts(3000), {"predictions": "rough,close", "max_loss": 8, **beta}
+    plain, paired = (mixing(frame, baseline=name, **options).to_dict() for name in (None, "close"))
+    (lead,) = paired.pop("leads")
+    assert lead["lower"] < lead["estimate"] < lead["upper"] < 0
+    assert paired["config"].pop("baseline") == "close"
+    assert paired == plain
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_the_intervals_together_fail_no_more_often_than_delta(case):
+    failures, width = lead_failures(case, steps=5000, runs=25, delta=0.2)
+    assert failures <= 0.2
+    assert width < 0.5
+
+
+def chances(rows=400):
+    rng = np.random.default_rng(0)
+    honest = rng.uniform(0.05, 0.95, rows)
+    bold = np.where(honest > 0.5, 0.99, 0.01)
+    return pd.DataFrame({"y": (rng.random(rows) < honest) * 1, "honest": honest, "bold": bold})
+
+
+def test_probabilities_keep_the_absolute_loss_and_are_told_of_brier():
+    options = {"predictions": "honest,bold", "independent": True}
+    report = mixing(chances(), **options)
+    assert (report.config["loss"], report.selected.name) == ("absolute", "bold")
+    assert "--loss brier" in by_id(report.warnings)["probabilities"].text
+    assert not mixing(chances(), loss="absolute", **options).warnings
+
+
+@pytest.mark.parametrize(
+    ("loss", "literal"),
+    [("brier", lambda y, p: (y - p) ** 2), ("log", lambda y, p: -np.log(np.where(y, p, 1 - p)))],
+)
+def test_proper_losses_choose_the_honest_probabilities(loss, literal):
+    frame = chances()
+    report = mixing(frame, predictions="honest,bold", loss=loss, independent=True)
+    assert report.selected.name == "honest"
+    assert report.selected.empirical_risk == pytest.approx(literal(frame.y, frame.honest).mean())
+    assert report.baseline_risk == pytest.approx(literal(frame.y, frame.y.mean()).mean())
+    assert report.selected.standing == ("declared" if loss == "brier" else "estimated")
+
+
+def test_intervals_are_scored_by_their_names_and_capped():
+    frame = forecasts().drop(columns="rough")
+    low, high = frame["close-lo-80"], frame["close-hi-80"] = frame.close - 1, frame.close + 1
+    misses = (low - frame.y).clip(lower=0) + (frame.y - high).clip(lower=0)
+    scores = 2 + 10 * misses
+    report = mixing(frame, loss="interval", max_loss=9.05, independent=True)
+    assert report.selected.empirical_risk == pytest.approx(scores.clip(upper=9.05).mean())
+    assert report.selected.capped_share == pytest.approx((scores > 9.05).mean())
+
+
+def test_a_quantile_asks_for_the_pinball_loss():
+    errors = (frame := forecasts()).y - frame.close
+    report = mixing(frame, predictions="close", quantile=0.9, independent=True)
+    literal = np.maximum(0.9 * errors, -0.1 * errors).mean()
+    assert report.selected.empirical_risk == pytest.approx(literal)
+    assert report.config["loss"] == "pinball"
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"predictions": "rough,close", "baseline": "naive"}, "none of the models"),
+        ({"predictions": "close", "baseline": "close"}, "second model"),
+        ({"predictions": "close", "loss": "brier"}, "column 'y'"),
+        ({"predictions": "close", "level": 90}, "--level is for"),
+        ({"target": "y", "kernel": "rbf", "loss": "log"}, "no log loss"),
+    ],
+)
+def test_refusals(options, said):
+    with pytest.raises(ValueError, match=said):
+        mixing(forecasts(20), **options)
