@@ -6,7 +6,6 @@ from typing import Any
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.errors import InputError
-from pattern_bounds.progress import tracked
 from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.report.result import Notice
 from pattern_bounds.series.data.columns import DEFAULT_TARGET, loss_columns
@@ -26,7 +25,7 @@ from pattern_bounds.series.leads.origins import find_origins
 from pattern_bounds.series.leads.pairs import (
     beaten,
     find_baseline,
-    lead_of,
+    leads_of,
     pairs_of,
     refuse_too_many,
 )
@@ -48,12 +47,7 @@ def run(source: Source, options: CompareOptions) -> Comparison:
 
     pairs = pairs_of(scores.mean_losses, find_baseline(names, options.baseline))
     limits = sample.limits(options.delta, len(pairs))
-    # The first K − 1 pairs are those of the best model, or of the baseline.
-    foremost = len(names) - 1
-    leads = [
-        lead_of(scores, limits, names, pair, project=place < foremost)
-        for place, pair in enumerate(tracked(pairs, "Comparing models"))
-    ]
+    leads = leads_of(scores, limits, names, pairs)
     skipped = dict(zip(names, sample.presence.skipped(sample.origins.begun), strict=True))
     barred = set() if options.allow_skips else {name for name in names if skipped[name]}
     out = beaten(leads, barred)
@@ -68,7 +62,7 @@ def run(source: Source, options: CompareOptions) -> Comparison:
             leads, mark, barred, lambda: limits.origins_to_pass(scores.lead(*pairs[0]), mark)
         )
     if options.plot is not None:
-        asked["bands"] = (*lead_bands(sample, limits, pairs[:foremost]), *coverage_bands)
+        asked["bands"] = (*lead_bands(sample, limits, pairs[: len(names) - 1]), *coverage_bands)
     data, config = sample.data(), _config(sample, options)
     return Comparison(
         schema_version=1,

@@ -18,7 +18,7 @@ def diebold_mariano(
     """Each end of the interval is at `level`. None if the units give no positive variance."""
     count, mean = len(values), float(values.mean())
     errors = values - mean
-    variance, origins = float((errors * errors).sum()), count
+    variance, origins = float(np.einsum("i,i", errors, errors)), count
     if overlap > 1:
         by_origin = np.bincount(origin, errors)
         origins = len(by_origin)

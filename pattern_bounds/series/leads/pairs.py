@@ -1,9 +1,12 @@
 """Which pairs of models are compared, the lead within each, and who is left a contender."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 from pattern_bounds.errors import InputError
+from pattern_bounds.progress import tracked
 from pattern_bounds.reading.column_names import loose
 from pattern_bounds.series.data.columns import listed
 from pattern_bounds.series.leads.approximate import diebold_mariano
@@ -13,6 +16,8 @@ from pattern_bounds.series.leads.scores import Scores
 
 MAX_MODELS_IN_PAIRS = 200
 MAX_PAIR_ROWS = 5 * 10**9
+# NumPy works outside the interpreter's lock, which pays only on long arrays.
+ROWS_FOR_THREADS, MOST_THREADS = 50_000, 4
 # A mean loss below this is none, and has no shares.
 SMALLEST_LOSS = 1e-150
 
@@ -54,7 +59,23 @@ def pairs_of(mean_losses: Sequence[float], baseline: int | None) -> list[tuple[i
     return [(model, baseline) for model in ranked if model != baseline]
 
 
-def lead_of(
+def leads_of(
+    scores: Scores, limits: Limits, names: Sequence[str], pairs: Sequence[tuple[int, int]]
+) -> list[Lead]:
+    """The first K − 1 pairs, those of the best model or of the baseline, get a projection."""
+    worth_it = len(scores.grouping.rows) >= ROWS_FOR_THREADS
+    pool = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1) if worth_it else 1)
+    try:
+        jobs = [
+            pool.submit(_lead, scores, limits, names, pair, project=place < len(names) - 1)
+            for place, pair in enumerate(pairs)
+        ]
+        return [job.result() for job in tracked(jobs, "Comparing models")]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _lead(
     scores: Scores, limits: Limits, names: Sequence[str], pair: tuple[int, int], project: bool
 ) -> Lead:
     units = scores.lead(*pair)

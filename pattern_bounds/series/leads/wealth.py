@@ -1,93 +1,118 @@
-"""The log wealth of every stake in every stream, in a few passes over the units.
+"""The log wealth of every stake in every stream, from one pass over the units.
 
-Each value is at most the exact one, so a bound made from it errs on the safe side.
+Each value is at most the exact one, so a limit made from it errs on the safe side.
 docs/theory/compare.md, "Computing it", says why.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.series.leads.stakes import MOST_AT_RISK, STAKES, log_gains
+from pattern_bounds.series.leads.units import (
+    Units,
+    counts_among,
+    per_unit,
+    stream_products,
+    stream_sums,
+)
 
 # For |x| ≤ SMALL, ln(1 + x) is at least the polynomial with these coefficients of x, x², …
 SMALL = 1 / 8
 COEFFICIENTS = np.array([1, -1 / 2, 1 / 3, -1 / 4, 1 / 5, -1 / (6 * (1 - SMALL))])
 POWERS = np.arange(1, len(COEFFICIENTS) + 1)
-# Each stake as a share of the largest one in use.
-RATIOS = STAKES / STAKES[0]
+# The stakes in use, as shares of the largest. Any smaller ones are in the reserve, and add nothing.
+RATIOS = STAKES[:81] / STAKES[0]
 TERMS = COEFFICIENTS[:, None] * RATIOS ** POWERS[:, None]
-CELLS_AT_ONCE = 2**15
+# So many numbers stay in the processor's cache.
+PIECE = 2**16
 
 
-@dataclass(frozen=True)
-class Bets:
-    """Units, one stream after another, with `counts` in each. `errors` are d − ḡ."""
+class Tally:
+    """Each stream's sums over its staked units, which serve any stake up to its `ceiling`.
 
-    values: Floats
-    low: Floats
-    high: Floats
-    errors: Floats
-    counts: Ints
+    `scale` is the length of its first range. `idle` has the sums of the other units' two ends.
+    """
+
+    def __init__(self, units: Units, ceiling: Floats) -> None:
+        self.ceiling, self.idle = ceiling, np.zeros(2)
+        self.count, self.scale, self.total, self.centre, self.low, self.high = np.zeros(
+            (6, len(ceiling))
+        )
+        self._moments = np.zeros((len(ceiling), len(POWERS)))
+        self._large: list[Floats] = []
+        self._large_counts: Ints = np.zeros(len(ceiling), dtype=np.int64)
+        for piece in units.pieces(PIECE):
+            staked = piece.staked
+            if staked.all():
+                self._add(piece)
+                continue
+            idle = np.flatnonzero(~staked)
+            self.idle += piece.low[idle].sum(), piece.high[idle].sum()
+            if staked.any():
+                self._add(piece.only(staked))
+
+    def log_gains(self, top: Floats) -> Floats:
+        """[lower or upper side, stream, stake]: Σ log_gains at the stakes top[stream]·RATIOS."""
+        gains = _by_polynomial(self._moments * (top / self.ceiling)[:, None] ** POWERS)
+        if self._large:
+            gains += _of_large_units(np.hstack(self._large), self._large_counts, top)
+        return gains
+
+    def _add(self, piece: Units) -> None:
+        counts, widths = piece.counts, piece.high - piece.low
+        starts, opening = np.cumsum(counts) - counts, (counts > 0) & (self.count == 0)
+        self.scale[opening] = widths[starts[opening]]
+        centres = self._centres(piece, starts)
+        errors, ceiling = piece.values - centres, per_unit(self.ceiling, counts)
+        scaled = errors * ceiling
+        # Past these sizes the polynomial does not hold, or g may not be ḡ.
+        large = np.flatnonzero((np.abs(scaled) > SMALL) | (widths > MOST_AT_RISK / ceiling))
+        if len(large):
+            values, scaled[large] = piece.values[large], 0
+            heights = (values - piece.low[large], piece.high[large] - values)
+            self._large.append(np.stack([errors[large], *heights]))
+            self._large_counts += counts_among(large, counts)
+        self._moments += _moments(scaled, counts)
+        self.count += counts
+        self.total += stream_sums(piece.values, counts)
+        self.centre += stream_sums(centres, counts)
+        self.low += stream_sums(piece.low, counts)
+        self.high += stream_sums(piece.high, counts)
+
+    def _centres(self, piece: Units, starts: Ints) -> Floats:
+        """ḡ: the sum of the stream's earlier values over the unit's number, kept in its range."""
+        sums = np.zeros(len(piece.values) + 1)
+        np.cumsum(piece.values, out=sums[1:])
+        centres = sums[:-1] + per_unit(self.total - sums[starts], piece.counts)
+        centres /= np.arange(1.0, len(sums)) + per_unit(self.count - starts, piece.counts)
+        return np.minimum(np.maximum(centres, piece.low, out=centres), piece.high, out=centres)
 
 
-def stream_sums(values: Floats, counts: Ints) -> Floats:
-    """Sums along the last axis, over runs of these lengths."""
-    sums, filled = np.zeros((*values.shape[:-1], len(counts))), counts > 0
-    sums[..., filled] = np.add.reduceat(values, (np.cumsum(counts) - counts)[filled], axis=-1)
-    return sums
+def _moments(scaled: Floats, counts: Ints) -> Floats:
+    square = scaled * scaled
+    cube = square * scaled
+    halves = ((scaled, scaled), (square, scaled), (square, square), (cube, square), (cube, cube))
+    higher = (stream_products(*pair, counts) for pair in halves)
+    return np.stack([stream_sums(scaled, counts), *higher], axis=1)
 
 
-def per_unit(values: Floats, counts: Ints) -> Floats:
-    """Each stream's value for each of its units, as far as broadcasting needs."""
-    return values if len(counts) == 1 else np.repeat(values, counts)
+def _by_polynomial(moments: Floats) -> Floats:
+    return np.stack([moments @ TERMS, (moments * (-1.0) ** POWERS) @ TERMS])
 
 
-def log_wealth(bets: Bets, top: Floats) -> tuple[Floats, Floats]:
-    """Σ log_gains at the stakes top[stream]·RATIOS, for the lower side and for the upper."""
-    stakes = per_unit(top, bets.counts)
-    scaled = bets.errors * stakes
-    # Past these sizes the polynomial does not hold, or g may not be ḡ.
-    is_large = (np.abs(scaled) > SMALL) | (bets.high - bets.low > MOST_AT_RISK / stakes)
-    large = np.flatnonzero(is_large)
-    scaled[large] = 0
-    lower, upper = _by_polynomial(scaled, bets.counts)
-    if len(large):
-        counts = np.diff(np.searchsorted(large, np.cumsum(bets.counts)), prepend=0)
-        columns = (bets.values, bets.low, bets.high, bets.errors)
-        values, low, high, errors = (column[large] for column in columns)
-        more_lower, more_upper = _of_large_units(Bets(values, low, high, errors, counts), top)
-        return lower + more_lower, upper + more_upper
-    return lower, upper
-
-
-def _by_polynomial(scaled: Floats, counts: Ints) -> tuple[Floats, Floats]:
-    moments, power = [stream_sums(scaled, counts)], scaled.copy()
-    for _ in POWERS[1:]:
-        power *= scaled
-        moments.append(stream_sums(power, counts))
-    sums = np.stack(moments, axis=1)
-    return sums @ TERMS, (sums * (-1.0) ** POWERS) @ TERMS
-
-
-def _of_large_units(bets: Bets, top: Floats) -> tuple[Floats, Floats]:
+def _of_large_units(large: Floats, counts: Ints, top: Floats) -> Floats:
     """Exactly, down to the stake at which these units too are small."""
-    tops = per_unit(top, bets.counts)
-    size = tops * np.maximum(np.abs(bets.errors) / SMALL, (bets.high - bets.low) / MOST_AT_RISK)
+    (errors, above_low, below_high), tops = large, per_unit(top, counts)
+    size = tops * np.maximum(np.abs(errors) / SMALL, (above_low + below_high) / MOST_AT_RISK)
     exact = int((size.max() * RATIOS > 1).sum())
-    lower, upper = np.empty((2, len(top), len(RATIOS)))
+    gains = np.empty((2, len(top), len(RATIOS)))
     if exact < len(RATIOS):
-        rest = _by_polynomial(bets.errors * tops * RATIOS[exact], bets.counts)
-        lower[:, exact:], upper[:, exact:] = (side[:, : len(RATIOS) - exact] for side in rest)
-    sides = (
-        (lower, bets.errors, bets.values - bets.low),
-        (upper, -bets.errors, bets.high - bets.values),
-    )
-    at_once = max(1, CELLS_AT_ONCE // len(bets.values))
+        rest = _by_polynomial(_moments(errors * tops * RATIOS[exact], counts))
+        gains[..., exact:] = rest[..., : len(RATIOS) - exact]
+    at_once = max(1, PIECE // len(errors))
     for first in range(0, exact, at_once):
         some = slice(first, min(first + at_once, exact))
         stakes = RATIOS[some, None] * tops
-        for wealth, errors, heights in sides:
-            wealth[:, some] = stream_sums(log_gains(stakes, errors, heights), bets.counts).T
-    return lower, upper
+        gains[0, :, some] = stream_sums(log_gains(stakes, errors, above_low), counts).T
+        gains[1, :, some] = stream_sums(log_gains(stakes, -errors, below_high), counts).T
+    return gains

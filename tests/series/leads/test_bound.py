@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from pattern_bounds.series.leads.bound import Units, sum_limits
+from pattern_bounds.series.leads.bound import sum_limits
 from pattern_bounds.series.leads.limits import Limits
+from pattern_bounds.series.leads.units import Units
 from pattern_bounds.series.leads.wealth import COEFFICIENTS, POWERS, SMALL
 from tests.series.leads import oracle
 
@@ -41,7 +42,8 @@ def test_the_test_vector():
 @pytest.mark.parametrize(
     "law", ["normal", "wild forecasts", "always ahead", "tiny first range", "growing, with ties"]
 )
-def test_the_limits_are_the_literal_ones_or_a_hair_wider(law, counts):
+def test_the_limits_are_the_literal_ones_or_a_hair_wider(law, counts, monkeypatch):
+    monkeypatch.setattr("pattern_bounds.series.leads.wealth.PIECE", 100)
     units = absolute_units(*drawn(law, sum(counts)), counts)
     rows = np.stack([units.values, units.low, units.high, units.size], axis=1)
     streams = [part.tolist() for part in np.split(rows, np.cumsum(counts)[:-1])]
