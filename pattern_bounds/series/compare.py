@@ -29,6 +29,7 @@ from pattern_bounds.series.leads.pairs import (
     pairs_of,
     refuse_too_many,
 )
+from pattern_bounds.series.leads.quantiles import columns_by_model
 from pattern_bounds.series.leads.result import Band, Comparison, Coverage, Model
 from pattern_bounds.series.leads.rows import presence_of_forecasts, presence_of_losses
 from pattern_bounds.series.leads.sample import Sample
@@ -92,6 +93,10 @@ def _cells(source: Source, options: CompareOptions) -> Cells:
     table = read_table(source, options)
     keys = find_keys(table, options.time, options.series, options.cutoff)
     values = (options.target or DEFAULT_TARGET, *(options.predictions or ()))
+    # By the names alone, so that a refusal does not wait for the numbers.
+    others = [name for name in table.columns if name not in (*keys.columns, table.find(values[0]))]
+    models = options.predictions or columns_by_model(others, options.level)
+    refuse_too_many(len(models), options.baseline is not None, table.rows)
     # Rows of one time may move together, so they are never taken for successive steps.
     keys = replace(keys, inferred=False)
     return Cells(table, read_timeline(table, keys, values, options.duplicates, may_average=True))
@@ -115,10 +120,11 @@ def _sample(cells: Cells, options: CompareOptions) -> Sample:
             options.level,
         )
         names, presence = forecasts.names, presence_of_forecasts(forecasts.truth, forecasts.values)
-    refuse_too_many(len(names), table.rows, against_baseline=options.baseline is not None)
     origins = find_origins(
         cells, presence.complete, presence.observed, options.horizon, options.streams
     )
+    streams = min(origins.overlap, origins.count)
+    refuse_too_many(len(names), options.baseline is not None, table.rows, streams)
     grouping = group_rows(origins, timeline.series if options.independent_series else None)
     if forecasts is None:
         scores = score_losses(grouping, losses, options.max_loss or 1.0)

@@ -1,6 +1,7 @@
 """Lays the rows out as units, one stream after another."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,8 +24,14 @@ class Grouping:
     counts: Ints
 
     def arranged(self, values: Floats) -> Floats:
-        """From the timeline's rows to these."""
+        """From the timeline's rows to these. It may be the same array."""
+        if self._in_place and values.shape[-1] == len(self.rows):
+            return values
         return values.take(self.rows, axis=-1)
+
+    @cached_property
+    def _in_place(self) -> bool:
+        return np.array_equal(self.rows, np.arange(len(self.rows)))
 
     def means(self, arranged: Floats) -> Floats:
         if len(self.starts) == len(self.rows):

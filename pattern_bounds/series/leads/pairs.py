@@ -16,6 +16,7 @@ from pattern_bounds.series.leads.scores import Scores
 
 MAX_MODELS_IN_PAIRS = 200
 MAX_PAIR_ROWS = 5 * 10**9
+MAX_PAIR_STREAMS = 10**6
 # NumPy works outside the interpreter's lock, which pays only on long arrays.
 ROWS_FOR_THREADS, MOST_THREADS = 50_000, 4
 # A mean loss below this is none, and has no shares.
@@ -34,21 +35,25 @@ def find_baseline(names: Sequence[str], given: str | None) -> int | None:
     raise InputError(f"--baseline {given!r} is none of the models. Choose from {listed(names)}.")
 
 
-def refuse_too_many(models: int, rows: int, against_baseline: bool) -> None:
-    """The work grows with the pairs times the rows."""
-    if against_baseline:
-        return
-    fix = "Compare each with one model by --baseline, or choose fewer with --predictions."
-    if models > MAX_MODELS_IN_PAIRS:
+def refuse_too_many(models: int, against_baseline: bool, rows: int, streams: int = 1) -> None:
+    """The work grows with the pairs times the rows, and times the streams."""
+    fix = "Choose fewer models with --predictions"
+    fix += "." if against_baseline else ", or compare each with one only by --baseline."
+    if models > MAX_MODELS_IN_PAIRS and not against_baseline:
         raise InputError(
             f"{models:,} models are more than the limit of {MAX_MODELS_IN_PAIRS} for comparing "
             f"every pair. {fix}"
         )
-    if (pairs := models * (models - 1) // 2) * rows > MAX_PAIR_ROWS:
-        raise InputError(
-            f"{pairs:,} pairs of models times {rows:,} rows are more than the limit of "
-            f"{MAX_PAIR_ROWS:,}. {fix}"
-        )
+    pairs = models - 1 if against_baseline else models * (models - 1) // 2
+    for count, unit, limit in (
+        (rows, "rows", MAX_PAIR_ROWS),
+        (streams, "streams", MAX_PAIR_STREAMS),
+    ):
+        if pairs * count > limit:
+            raise InputError(
+                f"{pairs:,} pairs of models times {count:,} {unit} are more than the limit of "
+                f"{limit:,}. {fix}"
+            )
 
 
 def pairs_of(mean_losses: Sequence[float], baseline: int | None) -> list[tuple[int, int]]:

@@ -69,8 +69,7 @@ def score_losses(grouping: Grouping, given: Sequence[Floats], largest: float) ->
 
 
 def _unit_losses(grouping: Grouping, losses: Floats, missing: Bools) -> Floats:
-    losses[missing] = 0
-    return grouping.means(losses)
+    return grouping.means(np.where(missing, 0, losses) if missing.any() else losses)
 
 
 def _observed(grouping: Grouping, missing: Bools) -> float:

@@ -1,0 +1,27 @@
+"""Simulated tables of forecasts, for timing `compare`."""
+
+import numpy as np
+import pandas as pd
+
+
+def forecast_table(
+    rows: int, models: int, series: int = 1, horizon: int = 1, id_length: int = 8, digits: int = 4
+) -> pd.DataFrame:
+    """As a cross-validation saves it: an origin every minute, each with all series and steps."""
+    random = np.random.default_rng(0)
+    origins = rows // (series * horizon)
+    name, origin, ahead = (part.ravel() for part in np.indices((series, origins, horizon)))
+    outcomes = random.normal(100, 10, (series, origins + horizon))
+    start, minute = np.datetime64("2020-01-01T00:00:00"), np.timedelta64(1, "m")
+    return pd.DataFrame(
+        {
+            "unique_id": np.array([f"s{code:0{id_length - 1}}" for code in range(series)])[name],
+            "ds": start + (origin + ahead + 1) * minute,
+            "cutoff": start + origin * minute,
+            "y": outcomes[name, origin + ahead].round(digits),
+            **{
+                f"model{k}": random.normal(100, 3 + k / models, len(name)).round(digits)
+                for k in range(models)
+            },
+        }
+    )
