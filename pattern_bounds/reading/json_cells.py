@@ -1,5 +1,6 @@
 """JSON lines, JSON arrays and one collection a line, as rows and columns."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
@@ -15,11 +16,15 @@ from pattern_bounds.reading.json_values import TOO_DEEP, JsonText, RecordError
 from pattern_bounds.reading.numbers import is_number
 
 _LITERALS = {None: "", True: "true", False: "false"}
+_FIRST_ROW = re.compile(rb'\s*\[\s*(?:(\{\s*"[^"]*")|\[)')
 _ONLY_TEXT = {str}
 
 
 class JsonCells(Grid):
     def __init__(self, data: bytes, context: Context, nested: bool) -> None:
+        # An array may be all on one line, and parsing it up to the limit would take a minute.
+        if opening := _FIRST_ROW.match(data):
+            context.check_shape(data.count(opening[1] or b"],"), 1)
         self._json = JsonText(data.decode(), context)
         self._positions: list[int] = []
         # Rows are grouped by their keys, so that a missing key costs nothing until it is asked for.

@@ -146,3 +146,10 @@ def test_the_limits_on_size_and_columns(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", limits.MEBIBYTE)
     with pytest.raises(InputError, match="decompressed, it is larger than 1 MiB"):
         read(tmp_path, gzip.compress(b"a,b\n" * 10**6))
+
+
+@pytest.mark.parametrize("row", ['{"a": 1}', "[1]"])
+def test_a_long_json_array_is_refused_before_it_is_parsed(row, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_LINES", 10)
+    with pytest.raises(InputError, match="more than 10 rows"):
+        read(tmp_path, f"[{row} broken " + f"{row}," * 12)

@@ -82,3 +82,14 @@ def test_numbers_are_exact_and_checked_in_every_piece(tmp_path, monkeypatch):
     cells[25_001] = "True"
     with pytest.raises(InputError, match="line 25003"):
         labelled(tmp_path, cells).numbers("v", infinite=True)
+
+
+def test_keys_that_differ_only_in_their_low_bits_stay_apart():
+    keys = np.array([5, 4, 2**40, 5, 6, 4, 2**40 + 1], np.uint64)
+    assert spans._first_alike(keys).tolist() == [0, 1, 2, 0, 4, 1, 6]
+
+
+def test_the_labels_of_a_wide_table_under_a_title(tmp_path):
+    rows = [[f"{row}{column}x" for column in range(60)] for row in "abc"]
+    table = read(tmp_path, "Title\n" + "".join(",".join(row) + "\n" for row in rows))
+    assert table.text("a59x").tolist() == ["b59x", "c59x"]

@@ -1,11 +1,9 @@
 """The cells of delimited text. Nothing is parsed until it is asked for."""
 
 import io
-import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 
 import numpy as np
@@ -18,7 +16,7 @@ from pattern_bounds.reading.delimited.header import find_header
 from pattern_bounds.reading.delimited.quotes import refuse_swallowed_rows
 from pattern_bounds.reading.delimited.records import Records
 from pattern_bounds.reading.delimited.spans import Spans
-from pattern_bounds.reading.grid import Codes, Grid, spread
+from pattern_bounds.reading.grid import Codes, Grid, in_threads, spread
 from pattern_bounds.reading.numbers import MISSING, is_number, sole_mark
 
 _SAMPLE_ROWS = 20
@@ -89,9 +87,9 @@ class CsvCells(Grid):
         def parse(row: int) -> list[str]:
             return self._parse(row, wanted, values[:, row : row + step])
 
-        with warnings.catch_warnings(), ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-            kinds = zip(*pool.map(parse, range(0, self.rows, step)), strict=True)
+            kinds = zip(*in_threads(parse, range(0, self.rows, step)), strict=True)
         for index, column, found in zip(wanted, values, map(set, kinds), strict=True):
             is_proven = any(sole_mark(cell) == self._mark for cell in self._sample[index])
             is_sure = found <= set("iuf" if is_proven or self._mark_is_certain else "iu")

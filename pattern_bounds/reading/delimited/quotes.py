@@ -41,7 +41,7 @@ def _are_regular(data: bytes, delimiter: str) -> bool:
         quotes = np.flatnonzero(view[start : start + BLOCK] == QUOTE) + start
         opening, closing = quotes[seen % 2 :: 2], quotes[1 - seen % 2 :: 2]
         # Before a quote at position 0, the index wraps round to the final line feed.
-        if not is_edge[view[np.r_[opening - 1, closing + 1]]].all():
+        if not all(is_edge.take(view.take(outer)).all() for outer in (opening - 1, closing + 1)):
             return False
         seen += len(quotes)
     return seen % 2 == 0

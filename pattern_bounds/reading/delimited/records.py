@@ -13,6 +13,7 @@ from pattern_bounds.reading.decoding import line_at
 
 QUOTE, NEWLINE = ord('"'), ord("\n")
 BLOCK = 2**18  # small enough to stay in the processor's cache
+_MOST_KEPT, _WIDEST_KEPT = 2**26, 32
 
 
 class Records:
@@ -23,12 +24,19 @@ class Records:
         self.view, self.has_quotes = np.frombuffer(data, np.uint8), b'"' in data
         self._position: Any = np.int32 if len(data) < 2**31 - BLOCK else np.int64
         ends, cells_so_far, seen, count = [np.array([-1])], [np.array([-1])], 0, 0
-        for start, edges in self._edges(0, len(data)):
+        self._kept: list[Ints] | None = []
+        for start, edges in self._edges():
             last_cells = np.flatnonzero(self.view[start:].take(edges) == NEWLINE)
-            ends.append((edges[last_cells] + start).astype(self._position))
+            edges = np.add(edges, start, dtype=self._position, casting="unsafe")
+            ends.append(edges.take(last_cells))
             cells_so_far.append((last_cells + seen).astype(self._position))
             seen, count = seen + len(edges), count + len(last_cells)
             context.check_shape(count, 1)
+            # Labels and dates need the edges again, but a wide table is mostly numbers.
+            if self._kept is not None and seen <= min(_MOST_KEPT, _WIDEST_KEPT * (count + 1)):
+                self._kept.append(edges)
+            else:
+                self._kept = None
         bounds: Ints = np.concatenate(ends, dtype=self._position)
         self.starts, self.ends = bounds[:-1] + 1, bounds[1:]
         self.widths = np.diff(np.concatenate(cells_so_far, dtype=self._position))
@@ -63,17 +71,17 @@ class Records:
 
     def cell_ends(self, first: int, count: int) -> Ints:
         """The position after each cell, for a run of records that are equally wide."""
-        ends, done = np.empty(count * int(self.widths[first]), self._position), 0
-        for start, edges in self._edges(self.starts[first], self.ends[first + count - 1] + 1):
-            np.add(edges, start, out=ends[done : done + len(edges)], casting="unsafe")
-            done += len(edges)
-        return ends.reshape(count, -1)
+        width, kept, self._kept = int(self.widths[first]), self._kept, None
+        if kept is None:
+            kept = [(edges + start).astype(self._position) for start, edges in self._edges()]
+        ends = np.concatenate(kept)[self.widths[:first].sum() :]
+        return ends[: count * width].reshape(count, width)
 
-    def _edges(self, begin: int, end: int) -> Iterator[tuple[int, Ints]]:
+    def _edges(self) -> Iterator[tuple[int, Ints]]:
         """Block by block: its start, and the delimiters and line feeds in it that end a cell."""
         is_open = False
-        for start in range(begin, end, BLOCK):
-            block = self.view[start : min(start + BLOCK, end)]
+        for start in range(0, len(self.data), BLOCK):
+            block = self.view[start : start + BLOCK]
             marks = (block == ord(self.delimiter)) | (block == NEWLINE)
             if not self.has_quotes:
                 yield start, np.flatnonzero(marks)
@@ -81,4 +89,4 @@ class Records:
                 is_quote = block.take(edges) == QUOTE
                 within = np.logical_xor.accumulate(is_quote) ^ is_open
                 is_open = within[-1]
-                yield start, edges[~(is_quote | within)]
+                yield start, edges.compress(~(is_quote | within))

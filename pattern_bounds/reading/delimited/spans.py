@@ -8,7 +8,7 @@ import pandas as pd
 
 from pattern_bounds.arrays import Ints, Texts
 from pattern_bounds.reading.delimited.records import QUOTE, Records
-from pattern_bounds.reading.grid import Codes, first_rows, spread
+from pattern_bounds.reading.grid import Codes, first_rows, in_threads
 
 _LONGEST = 80  # beyond this, a string for each cell is the faster way
 _ROWS_AT_ONCE = 2**15
@@ -54,8 +54,8 @@ class Spans:
     def is_tidy(self) -> bool:
         for _, part in self._parts():
             filled = part.at(np.flatnonzero(part.lengths)) if part.lengths.min() == 0 else part
-            outer = self.records.view.take(np.r_[filled.starts, filled.starts + filled.lengths - 1])
-            if (outer <= ord(" ")).any():
+            outer = filled.starts, filled.starts + filled.lengths - 1
+            if any((self.records.view.take(places) <= ord(" ")).any() for places in outer):
                 return False
         return self.records.is_ascii or (
             self.lengths.max() <= _LONGEST
@@ -72,17 +72,14 @@ class Spans:
     def codes(self) -> Codes | None:
         if (longest := int(self.lengths.max())) > _LONGEST:
             return None
-        keys = np.concatenate([part._keys() for _, part in self._parts()])
-        codes: Ints
-        first: Ints
-        if _are_distinct(keys[spread(len(keys), 20_000)]) and _are_distinct(keys):
-            codes = first = np.arange(len(keys))
-        else:
-            codes = pd.factorize(keys)[0]
-            first = first_rows(codes)
+        leaders = _first_alike(np.concatenate(in_threads(lambda p: p[1]._keys(), self._parts())))
+        first = np.flatnonzero(is_first := leaders == np.arange(len(leaders), dtype=np.int32))
+        codes = first
+        if len(first) < len(leaders):
             # Up to eight bytes, a key is the cell itself, scrambled. Longer cells could collide.
-            if longest > 8 and not self._equal_to(first[codes]):
+            if longest > 8 and not self._equal_to(leaders):
                 return None
+            codes = np.subtract(np.cumsum(is_first, dtype=np.int32).take(leaders), 1, dtype=int)
         empty = codes[self.lengths.argmin()] if self.lengths.min() == 0 else None
         return Codes(codes, first, None if empty is None else int(empty))
 
@@ -122,10 +119,27 @@ class Spans:
         return keys
 
     def _equal_to(self, others: Ints) -> bool:
-        pairs = ((part, self.at(others[rows])) for rows, part in self._parts())
-        return all(np.array_equal(one._words(), other._words()) for one, other in pairs)
+        def is_equal(rows: slice) -> bool:
+            return np.array_equal(self.at(rows)._words(), self.at(others[rows])._words())
+
+        return all(in_threads(is_equal, (rows for rows, _ in self._parts())))
 
 
-def _are_distinct(keys: np.ndarray) -> bool:
-    ordered = np.sort(keys)
-    return not (ordered[1:] == ordered[:-1]).any()
+def _first_alike(keys: np.ndarray) -> Ints:
+    """For each row, the first with the same key.
+
+    Keys are sorted with the row's number in place of their low bits, which is twice as fast as
+    a hash table. The few that differ in those bits alone are parted afterwards.
+    """
+    low = np.uint64(2 ** len(keys).bit_length() - 1)
+    packed = keys & ~low
+    packed |= (leaders := np.arange(len(keys), dtype=np.int32)).view(np.uint32)
+    packed.sort()
+    begins = np.flatnonzero(np.r_[True, (packed[1:] ^ packed[:-1]) > low])
+    if len(begins) < len(keys):
+        rows = np.bitwise_and(packed, low, out=packed).view(np.int64)
+        leaders[rows] = np.repeat(rows[begins].astype(np.int32), np.diff(begins, append=len(keys)))
+        if (others := np.flatnonzero(keys.take(leaders) != keys)).size:
+            codes = pd.factorize(keys[others])[0]
+            leaders[others] = others[first_rows(codes)][codes]
+    return leaders
