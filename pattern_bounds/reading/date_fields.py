@@ -55,6 +55,7 @@ _SPELLINGS = [
         rf"{_YEAR}(?P<month>00)(?P<day>00)[t_ ]{_PACKED_CLOCK}{_ZONE}",
         rf"{_YEAR}(?P<month>00)(?P<day>00)[t_ ]{_CLOCK}{_ZONE}",
         rf"{_YEAR}年{_MONTH}月{_DAY}日{_TIME}",
+        rf"{_YEAR}-{_MONTH}-{_DAY}/0000-00-00",  # a week, as pandas writes a Period
         rf"{_YEAR}[-/m]{_MONTH}",
         rf"{_MONTH}[-/.]{_YEAR}",
         rf"{_NAME},?[-/ ]{_YEAR}",

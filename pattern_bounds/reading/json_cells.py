@@ -96,7 +96,13 @@ def _unwrapped(values: Iterator[tuple[int, Any]], context: Context) -> Iterable[
     if len(tables) == 1:
         context.guess(f"The rows were taken from the key {shown(tables[0])}.")
         return ((position, row) for row in whole[tables[0]])
+    if whole.keys() - {"index"} == {"columns", "data"} and _is_split(whole):
+        rows = (dict(zip(whole["columns"], row, strict=True)) for row in whole["data"])
+        return ((position, row) for row in rows)
     if parts and all(isinstance(part, dict) and list(part) == list(parts[0]) for part in parts):
+        if all(map(str.isdigit, whole)) and not all(map(str.isdigit, parts[0])):
+            context.guess("Each key of the JSON object was read as a row.")
+            return ((position, row) for row in parts)
         parts = [list(part.values()) for part in parts]  # as DataFrame.to_json writes by default
     if parts and all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
         context.guess("Each key of the JSON object was read as a column.")
@@ -104,6 +110,15 @@ def _unwrapped(values: Iterator[tuple[int, Any]], context: Context) -> Iterable[
     if any(isinstance(part, list | dict) for part in parts):
         raise context.error("this JSON object is not a table. Write one object for each row.")
     return head
+
+
+def _is_split(whole: dict[str, Any]) -> bool:
+    """Whether this is what DataFrame.to_json writes with orient="split"."""
+    names, rows = whole["columns"], whole["data"]
+    if not (isinstance(names, list) and isinstance(rows, list)):
+        return False
+    are_distinct = len({name for name in names if isinstance(name, str)}) == len(names)
+    return are_distinct and all(isinstance(row, list) and len(row) == len(names) for row in rows)
 
 
 def _row(value: Any) -> dict[str, str]:

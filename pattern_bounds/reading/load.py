@@ -39,14 +39,13 @@ def read_table(
     options: ReadingOptions,
     *,
     role: str = "data",
-    side: bool = False,
     nested: bool = False,
 ) -> Table:
     """Read DATA, or a second file whose `role`, such as "history", names it in notes.
 
     With `nested`, JSON may hold one collection a line.
     """
-    context = _context(source, "pairs" if side else role, options)
+    context = _context(source, role, options)
     return _read(source, context, header=True, nested=nested)
 
 

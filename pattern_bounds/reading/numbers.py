@@ -15,6 +15,7 @@ from pattern_bounds.reading.context import shown
 # These are missing only where a number or a time is wanted; as labels they are text.
 MISSING = frozenset(
     {"", "NA", "N/A", "na", "n/a", "NaN", "nan", "NAN", "NaT", "null", "NULL", "#N/A", "<NA>"}
+    | {"\\N"}  # as PostgreSQL and MySQL export it
 )
 CURRENCY_SIGNS = "$€£¥₹"
 OTHER_MARK = {".": ",", ",": "."}

@@ -25,6 +25,7 @@ from pattern_bounds.reading.numbers import MISSING, number_in, truth_values, why
 
 Content = Literal["number", "date", "text", "empty"]
 _MONTH_DOT_YEAR = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")
+_SHORTENED = re.compile(r"\d[.,]\d{1,5}E\+\d\d")
 _MOSTLY = 0.9
 _SAMPLE_ROWS = 10
 
@@ -115,7 +116,18 @@ class Table:
                 empty = np.flatnonzero(labels == "")
                 found = Codes(codes, first_rows(codes), int(empty[0]) if empty.size else None)
             self._codes[column] = found
+            sample = self.text(column, spread(self.rows, _SAMPLE_ROWS))
+            if example := next(filter(_SHORTENED.fullmatch, sample), None):
+                self.context.guess(
+                    f"The column {shown(column)} holds {shown(example)}, which is how a "
+                    "spreadsheet shortens a long id, so different ids may have merged. Export "
+                    "them as text."
+                )
         return self._codes[column]
+
+    def verbatim(self, column: str, rows: Ints | None = None) -> Texts:
+        """Cells as they are in the file, for writing them back."""
+        return self._cells.text(self._index[column], rows).copy()
 
     def joined(self, column: str, rows: slice) -> bytes:
         """Those rows' cells verbatim, spaces and all, in UTF-8 with a NUL between them."""

@@ -20,7 +20,9 @@ from pattern_bounds.reading.values import is_total_label, is_value
 
 _MOST_ROWS, _MOST_COLUMNS, _SAMPLE_ROWS = 4, 20, 12
 _FEW_CELLS = 1_000_000
-_RARE, _RARE_WITH_ODD_LABEL = 1e-4, 0.05
+# How easily data may match a sum and a mean: in a row like the others, one with an empty label,
+# one with an odd label, and one that says Total.
+_LARGEST_CHANCES = ((1e-4, 1e-4), (0.05, 1e-4), (0.5, 0.05), (1, 1))
 
 
 def drop_totals(grid: Grid, context: Context) -> None:
@@ -112,8 +114,7 @@ def _is_summary(columns: list[_Column], row: int, body: slice, context: Context)
     is_marked = has_word or any(column.is_gap(row) for column in columns)
     if not is_marked and not _is_worth_adding_up(columns, numeric, row):
         return False
-    for_sums = 1 if is_named else _RARE_WITH_ODD_LABEL if is_marked else _RARE
-    for_means = for_sums if has_word else _RARE
+    for_sums, for_means = _LARGEST_CHANCES[is_marked + has_word + is_named]
     found = [_chances(column.values[row], column.values[body]) for column in numeric]
     telling = sum(of_sum <= for_sums or of_mean <= for_means for of_sum, of_mean, _ in found)
     unmatched = sum(min(of_sum, of_mean) > 1 for of_sum, of_mean, _ in found)

@@ -85,12 +85,24 @@ def test_a_bad_cell_is_named_even_where_cells_may_be_missing(cell, tmp_path):
         column(tmp_path, cells).numbers("v", missing=True)
 
 
-@pytest.mark.parametrize("cell", ["", "NA", "nan", " NaN ", "#N/A", "null"])
+@pytest.mark.parametrize("cell", ["", "NA", "nan", " NaN ", "#N/A", "null", "\\N"])
 def test_a_missing_number_is_nan_only_on_request(cell, tmp_path):
     table = column(tmp_path, ["0.5", cell])
     assert np.array_equal(table.numbers("v", missing=True), [0.5, np.nan], equal_nan=True)
     with pytest.raises(InputError, match="line 3, column 'v'"):
         table.numbers("v")
+
+
+def test_ids_that_a_spreadsheet_shortened_are_reported(tmp_path):
+    table = read(tmp_path, "id,y\n1.23457E+15,1.23457E+15\n")
+    table.numbers("y")
+    assert table.guesses == []
+    table.codes("id")
+    assert "may have merged" in table.guesses[0].text
+
+
+def test_cells_are_kept_verbatim_for_writing_back(tmp_path):
+    assert column(tmp_path, [" a", "e\u0301"]).verbatim("v").tolist() == [" a", "e\u0301"]
 
 
 def test_kinds(tmp_path):
@@ -134,6 +146,7 @@ def test_the_usual_spellings_of_a_date(spelling, tmp_path):
         ["2023-10", "2024-01"],
         ["10.2023", "01.2024"],
         ["Oct 2023", "Jan 2024"],
+        ["2023-10-01/2023-10-07", "2024-01-01/2024-01-07"],
         ["2023Q4", "2024-Q1"],
     ],
 )

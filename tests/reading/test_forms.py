@@ -100,6 +100,8 @@ FORMS = {
     "jsonl under a comment": ("// exported today\n" + lines(RECORDS),),
     "json array": (json.dumps(RECORDS, indent=2),),
     "json wrapper": (json.dumps({"version": 1, "rows": RECORDS}), None),
+    "json rows": (json.dumps(pd.DataFrame(RECORDS).to_dict("index")), None),
+    "json split": (json.dumps(pd.DataFrame(RECORDS).to_dict("split")),),
     "json columns": (json.dumps(pd.DataFrame(RECORDS).to_dict()), None),
 }
 

@@ -79,6 +79,12 @@ def test_a_blank_line_in_a_single_column_is_reported(tmp_path):
     assert [guess.text for guess in table.guesses] == ["Skipped 1 empty row among the data."]
 
 
+@pytest.mark.parametrize("rule", ["---|---", ":--|--:", "---+---"])
+def test_a_line_of_dashes_is_no_record(rule, tmp_path):
+    table = read(tmp_path, f"id|p\n{rule}\na|x\nb|x\nc|y\n")
+    assert table.text("id").tolist() == ["a", "b", "c"]
+
+
 def test_an_unnamed_index_of_dates_is_the_time(tmp_path):
     table = read(tmp_path, ",y\n2024-01-02,1\n2024-01-01,2\n")
     assert table.columns == ("time", "y")

@@ -64,6 +64,10 @@ def test_a_frame_of_numbers_with_a_row_added(summary, tmp_path):
     assert read_table(frame, ReadingOptions(extra_rows="keep")).rows == 41
 
 
+def test_the_margins_of_a_small_pivot_table(tmp_path):
+    assert read(tmp_path, "week,a,b\nW1,1.5,2\nW2,2.5,3\nW3,2,2\nW4,7,1\nAll,13,8\n").rows == 4
+
+
 def test_subtotals_are_refused(tmp_path):
     halves = row("Nord", EXACT[:20].sum()) + row("Süd", EXACT[20:].sum())
     lines = saved("weeks").splitlines(keepends=True)

@@ -10,6 +10,7 @@ from pattern_bounds.reading.delimited.footer import without_footer
 from pattern_bounds.reading.delimited.records import QUOTE, Records
 from pattern_bounds.reading.values import is_value, value_columns, word_columns
 
+_RULE = re.compile(r"[-:+=]{3,}")  # under the header of a Markdown table or an SQL client
 _UNIT = re.compile(r"\[.*\]|\(.*\)|:?--+:?")
 
 
@@ -79,6 +80,9 @@ def _without_units(records: Records, rows: Ints, context: Context) -> Ints:
     """Skip a first row that has words over every column of numbers, and no label elsewhere."""
     if rows.size < 3 or any(map(is_value, cells := records.cells(rows[0]))):
         return rows
+    if _RULE.fullmatch("".join(cells)):
+        context.guess("Skipped a line of dashes below the header.", "extra_rows")
+        return rows[1:]
     numeric = value_columns([records.cells(record) for record in rows[1:6]])
     words = word_columns(cells)
     marked = {index for index in words if _UNIT.fullmatch(cells[index])}
