@@ -19,10 +19,11 @@ from pattern_bounds.reading.numbers import MISSING, is_number, number_in, readin
 from pattern_bounds.reading.values import is_total_label, is_value
 
 _MOST_ROWS, _MOST_COLUMNS, _SAMPLE_ROWS = 4, 20, 12
+_DIGIT = re.compile(r"\d")
 _FEW_CELLS = 1_000_000
 # How easily data may match a sum and a mean: in a row like the others, one with an empty label,
 # one with an odd label, and one that says Total.
-_LARGEST_CHANCES = ((1e-4, 1e-4), (0.05, 1e-4), (0.5, 0.05), (1, 1))
+_LARGEST_CHANCES = ((1e-4, 1e-4), (0.05, 1e-4), (0.25, 0.05), (1, 1))
 
 
 def drop_totals(grid: Grid, context: Context) -> None:
@@ -77,7 +78,8 @@ class _Column:
         if self.is_numeric or all(map(is_value, self.sample)):
             return ""
         letters = set(map(_letters_of, self.sample))
-        return letters.pop() if len(letters) == 1 and len(set(self.sample)) > 1 else None
+        are_numbered = len(set(self.sample)) > 1 and all(map(_DIGIT.search, self.sample))
+        return letters.pop() if are_numbered and len(letters) == 1 else None
 
     def is_odd(self, row: int) -> bool:
         """Whether the cell is a word that breaks with its column."""

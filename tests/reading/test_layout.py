@@ -125,7 +125,7 @@ def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, pairs, de
     rows = [[str(number), *pair] for number, pair in enumerate(pairs)]
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([["n", "a", "b"], *rows])
-    table = read(tmp_path_factory.getbasetemp(), text.getvalue(), spaces="keep")
+    table = read(tmp_path_factory.getbasetemp(), text.getvalue(), spaces="keep", quotes="enclose")
     assert np.column_stack([table.text(column) for column in "nab"]).tolist() == rows
 
 

@@ -80,6 +80,7 @@ def test_subtotals_are_refused(tmp_path):
     "content",
     [
         "t,y\n1,1\n2,2\n3,3\n",
+        "n,note\n0,\n1,;\n2,\n3,x\n",
         "loss\n0.1\n0.2\n0.3\n0.6\n",
         "a,b\n" + "0.123456,7\n" * 30,
         "pattern,x\n0,0\n0,0\n1,1\n1,1\n2,2\n",
