@@ -33,14 +33,17 @@ def block(
     limit: Literal["gaffke", "betting"] = "gaffke",
     fit_share: float = 0.3,
     max_risk: float | None = None,
-    pattern: str = "pattern",
     id: str | None = None,
-    unlabelled: Literal["singleton", "drop"] | None = None,
-    features: str | Iterable[str] | None = None,
-    thresholds: float | Iterable[float] | None = None,
+    source: str | None = None,
+    pattern: str = "pattern",
+    no_label: str | Iterable[str] | None = None,
+    true_pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    predicted: str | Iterable[str] | None = None,
     pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     score: str | None = None,
-    predicted: str | Iterable[str] | None = None,
+    thresholds: float | Iterable[float] | None = None,
+    unlabelled: Literal["singleton", "drop"] | None = None,
+    features: str | Iterable[str] | None = None,
     scorer: str | Callable[..., Any] | Mapping[str, Callable[..., Any]] | None = None,
     exact: bool = False,
     samples: int | None = None,
@@ -81,14 +84,17 @@ def block(
             betting. Default: gaffke.
         fit_share: Share of the data set aside when something is learned. Default: 0.3.
         max_risk: Exit 1 if the bound is above this or an assumption is contradicted.
+        id: Column of ids; 'id' and 'unique_id' are found.
+        source: Column of each record's table; 'source_dataset' is found.
         pattern: Column of pattern labels. Default: pattern.
-        id: Column of ids; 'id' is found.
-        unlabelled: What an empty pattern label means. One of: singleton, drop.
-        features: Columns to compare.
-        thresholds: Largest distances, or lowest scores, that link.
+        no_label: Labels that count as empty, such as NA or -1.
+        true_pairs: Labels as pairs of ids, in place of --pattern.
+        predicted: Columns that each hold a partition.
         pairs: A matcher's scored pairs.
         score: Score column of --pairs.
-        predicted: Columns that each hold a partition.
+        thresholds: Largest distances, or lowest scores, that link.
+        unlabelled: What an empty pattern label means. One of: singleton, drop.
+        features: Columns to compare. By default, a score is learned from all.
         scorer: Your function over sets.
         exact: Never sample; refuse if that cannot finish.
         samples: Draw this many sets from each unit that has more.
@@ -218,14 +224,17 @@ def individual(
     limit: Literal["gaffke", "betting"] = "gaffke",
     fit_share: float = 0.3,
     max_risk: float | None = None,
-    pattern: str = "pattern",
     id: str | None = None,
-    unlabelled: Literal["singleton", "drop"] | None = None,
-    features: str | Iterable[str] | None = None,
-    thresholds: float | Iterable[float] | None = None,
+    source: str | None = None,
+    pattern: str = "pattern",
+    no_label: str | Iterable[str] | None = None,
+    true_pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    predicted: str | Iterable[str] | None = None,
     pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     score: str | None = None,
-    predicted: str | Iterable[str] | None = None,
+    thresholds: float | Iterable[float] | None = None,
+    unlabelled: Literal["singleton", "drop"] | None = None,
+    features: str | Iterable[str] | None = None,
     scorer: str | Callable[..., Any] | Mapping[str, Callable[..., Any]] | None = None,
     exact: bool = False,
     samples: int | None = None,
@@ -269,14 +278,17 @@ def individual(
             betting. Default: gaffke.
         fit_share: Share of the data set aside when something is learned. Default: 0.3.
         max_risk: Exit 1 if the bound is above this or an assumption is contradicted.
+        id: Column of ids; 'id' and 'unique_id' are found.
+        source: Column of each record's table; 'source_dataset' is found.
         pattern: Column of pattern labels. Default: pattern.
-        id: Column of ids; 'id' is found.
-        unlabelled: What an empty pattern label means. One of: singleton, drop.
-        features: Columns to compare.
-        thresholds: Largest distances, or lowest scores, that link.
+        no_label: Labels that count as empty, such as NA or -1.
+        true_pairs: Labels as pairs of ids, in place of --pattern.
+        predicted: Columns that each hold a partition.
         pairs: A matcher's scored pairs.
         score: Score column of --pairs.
-        predicted: Columns that each hold a partition.
+        thresholds: Largest distances, or lowest scores, that link.
+        unlabelled: What an empty pattern label means. One of: singleton, drop.
+        features: Columns to compare. By default, a score is learned from all.
         scorer: Your function over sets.
         exact: Never sample; refuse if that cannot finish.
         samples: Draw this many sets from each unit that has more.
@@ -295,6 +307,12 @@ def individual(
 def mixing(
     data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     *,
+    predictions: str | Iterable[str] | None = None,
+    target: str | None = None,
+    max_loss: float | None = None,
+    beta0: float | None = None,
+    r: float | None = None,
+    max_risk: float | None = None,
     delta: float = 0.05,
     output: str | PathLike[str] | None = None,
     plot: str | PathLike[str] | None = None,
@@ -315,29 +333,27 @@ def mixing(
     side_reading: str | None = None,
     limit: Literal["gaffke", "betting"] = "gaffke",
     fit_share: float = 0.3,
-    max_risk: float | None = None,
     time: str | None = None,
     series: str | None = None,
     cutoff: str | None = None,
     losses: bool = False,
-    predictions: str | Iterable[str] | None = None,
-    target: str | None = None,
-    max_loss: float | None = None,
-    beta0: float | None = None,
+    quantile: float | None = None,
+    level: float | None = None,
     beta1: float | None = None,
-    r: float | None = None,
     independent: bool = False,
     markov: str | PathLike[str] | None = None,
     ar1: float | None = None,
     lags: int | None = None,
     duplicates: Literal["first", "last", "mean"] | None = None,
+    baseline: str | None = None,
     features: str | Iterable[str] | None = None,
     kernel: Literal["rbf", "linear", "poly"] | None = None,
     gamma: float | None = None,
     degree: int | None = None,
     margin: float | None = None,
     norm: float | None = None,
-    loss: Literal["zero-one", "absolute", "squared"] | None = None,
+    loss: Literal["absolute", "squared", "pinball", "interval", "brier", "log", "zero-one"]
+    | None = None,
     config: str | PathLike[str] | None = None,
 ) -> Report:
     """Bound the long-run mean loss, from a stationary series.
@@ -346,6 +362,12 @@ def mixing(
 
     Args:
         data: A path, a DataFrame or a NumPy array.
+        predictions: Columns of your models' predictions.
+        target: Column of outcomes (y); alone, it trains a model.
+        max_loss: Cap on the loss; with --losses, their range (default 1).
+        beta0: β(k) ≤ β₀/k^r, or β₀·exp(−β₁·k^r) with --beta1.
+        r: The power r; 1 with --beta1.
+        max_risk: Exit 1 if the bound is above this or an assumption is contradicted.
         delta: The bound may fail with this probability. Default: 0.05.
         output: Also write the JSON report here.
         plot: Draw the result as PNG, SVG or PDF.
@@ -369,29 +391,26 @@ def mixing(
         limit: The confidence limit. betting is wider, and its proof is textbook. One of: gaffke,
             betting. Default: gaffke.
         fit_share: Share of the data set aside when something is learned. Default: 0.3.
-        max_risk: Exit 1 if the bound is above this or an assumption is contradicted.
         time: Column of times, or several that make one, as in Date,Time.
         series: Column that names each row's series; unique_id by default.
         cutoff: Column of when each forecast was made; cutoff by default.
         losses: DATA holds one column of losses per candidate.
-        predictions: Columns of your models' predictions.
-        target: Column to predict; alone, kernel models are trained.
-        max_loss: Cap on the loss; with --losses, their range (default 1).
-        beta0: β(k) ≤ β₀/k^r, or β₀·exp(−β₁·k^r) with --beta1.
+        quantile: The quantile that --loss pinball scores.
+        level: Level of the prediction intervals, as 90 or 0.9.
         beta1: Rate of exponential mixing.
-        r: The power r; 1 with --beta1.
         independent: The rows are independent.
         markov: Square CSV of a Markov chain's transition probabilities.
         ar1: Coefficient of a Gaussian AR(1).
         lags: How many steps back the candidates look.
         duplicates: What to do with repeated times. One of: first, last, mean.
+        baseline: Also bound each candidate's long-run lead over this one.
         features: Inputs of kernel models.
         kernel: rbf by default. One of: rbf, linear, poly.
         gamma: The kernel's γ.
         degree: Degree of poly; 3 by default.
         margin: A classifier's margin ρ.
         norm: A regression's norm limit Λ.
-        loss: zero-one for labels and absolute for numbers by default. One of: zero-one, absolute,
-            squared.
+        loss: zero-one for labels and absolute for numbers by default. One of: absolute, squared,
+            pinball, interval, brier, log, zero-one.
         config: A YAML file of these options. Keywords beat it.
     """
