@@ -44,6 +44,8 @@ def naive_scales(
         )
         if not np.isnan(scales[first]):
             cause = f"never changes at a lag of {season:,}, so its scale is zero"
+        elif first not in series:
+            cause = "has no rows here, so it has no scale"
         others = f" Series like it: {unusable.sum():,}." if unusable.sum() > 1 else ""
         raise InputError(
             f"{history.name}: {which} {cause}. Give more history, another --season, or leave the "

@@ -12,6 +12,7 @@ from pattern_bounds.series.losses import OF_PROBABILITIES, LossName
 
 GATE = "Gate"
 MAX_STREAMS = 10_000
+HIGHEST_LEVEL = 99.9999
 
 _FROM_FORECASTS = ("predictions", "target", "loss", "quantile", "level", "history", "season")
 SOURCES: Alternatives = (frozenset({"losses"}), frozenset(_FROM_FORECASTS))
@@ -26,7 +27,12 @@ class QuantileOptions(Options):
         None, LOSS, "The quantile that --loss pinball scores.", metavar="Q", gt=0, lt=1
     )
     level: Annotated[Number, AfterValidator(_in_percent)] | None = option(
-        None, LOSS, "Level of the prediction intervals, as 90 or 0.9.", metavar="L", gt=0.01, lt=100
+        None,
+        LOSS,
+        "Level of the prediction intervals, as 90 or 0.9.",
+        metavar="L",
+        gt=0.01,
+        le=HIGHEST_LEVEL,
     )
 
 

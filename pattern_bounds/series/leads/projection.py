@@ -9,6 +9,7 @@ from pattern_bounds.series.leads.units import Units
 from pattern_bounds.stats.projection import fewest_units
 
 UNITS_SAMPLED = 2000
+GOLDEN = (5**0.5 - 1) / 2
 
 
 def origins_needed(
@@ -23,7 +24,10 @@ def origins_needed(
         return None
     first = int(staked.argmax())
     stakes = STAKES / (units.high[first] - units.low[first])
-    some = np.random.default_rng(0).choice(len(values), min(len(values), UNITS_SAMPLED), False)
+    some = np.arange(len(values))
+    if len(values) > UNITS_SAMPLED:
+        # Steps of the golden ratio spread evenly, and keep time with no season.
+        some = (some[:UNITS_SAMPLED] * GOLDEN % 1 * len(values)).astype(np.int64)
     values, low = values[some], units.low[some]
     errors = values - np.clip(lead, low, np.where(staked, units.high, units.low)[some])
     costs = stakes[:, None] * errors - log_gains(stakes[:, None], errors, values - low)

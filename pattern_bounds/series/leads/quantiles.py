@@ -7,6 +7,7 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.columns import listed
 from pattern_bounds.series.data.outputs import model_outputs
+from pattern_bounds.series.leads.options import HIGHEST_LEVEL
 from pattern_bounds.series.losses import interval_ends
 
 
@@ -48,7 +49,7 @@ def columns_by_model(columns: Sequence[str], level: float | None) -> dict[str, M
             percent = output.value or level
             if percent is None:
                 model.ends[output.role] = output.column
-            elif percent < 100:
+            elif percent <= HIGHEST_LEVEL:
                 model.quantiles[interval_ends(percent)[output.role == "upper"]] = output.column
     return models
 

@@ -52,12 +52,16 @@ def headline(result: Comparison) -> str:
             f"only its coverage is bounded, with {confidence(result.delta)} confidence."
         )
     leads, barred = foremost(result), _barred(result)
-    if won := [lead for lead in leads if lead.lower > 0 and lead.model not in barred]:
+    # With no baseline, a win over a distant model says nothing of first place.
+    deciding = leads if "baseline" in result.config else leads[:1]
+    left = sum(model.contender for model in result.models)
+    if won := [lead for lead in deciding if lead.lower > 0 and lead.model not in barred]:
         lead = won[0]
+        rest = f" {left:,} contenders remain." if left > 1 and len(deciding) == 1 else ""
         share = f", or {percent(lead.share.lower, math.floor)}" if lead.share else ""
         return (
             f"{sure}, {lead.model} led by more than luck: it beat {lead.over} by at least "
-            f"{rounded_down(lead.lower)} in {loss}{share}."
+            f"{rounded_down(lead.lower)} in {loss}{share}.{rest}"
         )
     lead = leads[0]
     if all(other.upper < 0 for other in leads) and lead.over not in barred:
@@ -66,9 +70,7 @@ def headline(result: Comparison) -> str:
             f"{lead.model}, by at least {rounded_down(-lead.upper)} in {loss}."
         )
     ahead, behind = (lead.model, lead.over) if lead.estimate >= 0 else (lead.over, lead.model)
-    opening = "Nothing is decided"
-    if not all(model.contender for model in result.models):
-        opening = "First place is not decided"
+    opening = "Nothing is decided" if left == len(result.models) else "First place is not decided"
     if ahead in barred and not lead.lower <= 0 <= lead.upper:
         return f"{opening}: {ahead} beat {behind} on the rows that it forecast, but skipped others."
     if lead.estimate == 0:
@@ -122,7 +124,9 @@ def next_steps(result: Comparison) -> list[str]:
     steps = []
     left = {model.name for model in result.models if model.contender}
     rivals = (lead for lead in foremost(result) if {lead.model, lead.over} <= left)
-    if undecided := [lead for lead in rivals if lead.lower <= 0 <= lead.upper]:
+    undecided = [lead for lead in rivals if lead.lower <= 0 <= lead.upper]
+    # A gate says for itself how many origins it needs.
+    if undecided and result.gate is None:
         steps.append(_to_decide(result, undecided[0]))
     if not result.leads:
         interval = result.coverage[0]

@@ -40,3 +40,45 @@ def limits(streams, delta):
         sum(stream_lower(units, delta) for units in streams),
         -sum(stream_lower(units, delta) for units in mirrored),
     )
+
+
+def pinball(quantile, outcome, forecast):
+    return (outcome - forecast) * (quantile - (outcome < forecast))
+
+
+def row_difference(loss, outcome, a, b):
+    """(d, lo, hi) of one row. For `interval`, a forecast is the two ends of an 80% interval."""
+    if loss == "interval":
+        scores = [u - v + 10 * (max(v - outcome, 0) + max(outcome - u, 0)) for v, u in (a, b)]
+        terms = [
+            sorted(10 * (pinball(q, far, y) - pinball(q, far, x)) for far in (-1e4, 1e4))
+            for q, x, y in zip((0.1, 0.9), a, b, strict=True)
+        ]
+        return scores[1] - scores[0], sum(t[0] for t in terms), sum(t[1] for t in terms)
+    if loss == "squared":  # capped at 4
+        reach = min(4, 4 * abs(a - b))
+        return min(4, (outcome - b) ** 2) - min(4, (outcome - a) ** 2), -reach, reach
+    return abs(outcome - b) - abs(outcome - a), -abs(a - b), abs(a - b)
+
+
+def mean_limits(rows, by_series, delta):
+    """Estimate, lower and upper from rows of (cutoff, time, series, d, lo, hi).
+
+    Each side may fail with probability `delta`.
+    """
+    cutoffs = sorted({row[0] for row in rows})
+    ends = [max(row[1] for row in rows if row[0] == cutoff) for cutoff in cutoffs]
+    overlap = 1
+    while any(end > later for end, later in zip(ends, cutoffs[overlap:], strict=False)):
+        overlap += 1
+    streams = [[] for _ in range(overlap)]
+    for number, cutoff in enumerate(cutoffs):
+        groups = {}
+        for row in rows:
+            if row[0] == cutoff:
+                groups.setdefault(row[2] if by_series else "", []).append(row[3:])
+        for _, group in sorted(groups.items()):
+            means = [sum(column) / len(group) for column in zip(*group, strict=True)]
+            streams[number % overlap].append((*means, 0))
+    values = [unit[0] for units in streams for unit in units]
+    return [total / len(values) for total in (sum(values), *limits(streams, delta / overlap))]

@@ -1,0 +1,77 @@
+import json
+import pickle
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pattern_bounds import Comparison, compare
+from tests.series.leads.panels import panel, points
+
+SAVED = Path(__file__).parents[2] / "saved" / "compare"
+MANY = [f"model_{number}" for number in range(9)]
+
+
+def dated(table):
+    start = np.datetime64("2024-03-01T06:00")
+    return table.assign(
+        **{c: start + table[c].to_numpy().astype("m8[h]") for c in ("ds", "cutoff")}
+    )
+
+
+def gappy(table):
+    table.loc[table["ds"] == 4, "y"] = np.nan
+    table.loc[table["ds"] == 6, MANY[:3]] = np.nan
+    return table
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "phrases"),
+    [
+        (points(100), "", ["good led by more than luck", "mean absolute error", "DM p (approx.)"]),
+        (points(100), "--baseline good", ["good led every other model"]),
+        (points(4), "", ["Nothing is decided", "origins would decide", "--independent-series"]),
+        (points(9).eval("poor = good + 1e-9"), "", ["little is at stake"]),
+        (points(9).eval("poor = good"), "", ["tied"]),
+        (points(90).eval("twin = -good"), "", ["First place is not decided"]),
+        (panel(300, 1), "--loss interval", ["mean interval score", "too narrow"]),
+        (panel(9, models=["good"]), "", ["only its coverage", "within 10 points"]),
+        (panel(9, models=MANY), "", ["--details prints 12 more rows"]),
+        (gappy(panel(9, models=MANY)), "--baseline model_4 --min-lead 0", ["Reruns only add"]),
+    ],
+)
+def test_the_answer_is_plain_and_fits_a_screen(pbound, table, options, phrases):
+    done = pbound("compare", *options.split(), stdin=dated(table).to_csv(index=False).encode())
+    for phrase in (*phrases, "speaks of the period evaluated"):
+        assert phrase in " ".join(done.out.split())
+    lines = (done.out + done.err).splitlines()
+    assert sum(max(1, len(textwrap.wrap(line, 100))) for line in lines) <= 25, "\n".join(lines)
+
+
+def test_details_has_every_pair_and_interval(pbound):
+    done = pbound("compare", "--details", stdin=panel(9, models=MANY).to_csv().encode())
+    assert done.out.count("model_8") == 1 + 8 + 8 + 1
+
+
+@pytest.mark.parametrize("table", [dated(panel(20)), panel(1), panel(5, models=["good"])])
+def test_a_plot_ends_at_the_reported_limits_and_changes_no_report(table, tmp_path):
+    table = table.rename(columns=lambda name: name.replace("good", "$a_b$"))
+    result = compare(table, plot=tmp_path / "leads.svg")
+    assert "of $a_b$" in (tmp_path / "leads.svg").read_text()
+    for band, row in zip(result.bands, (*result.leads, *result.coverage), strict=True):
+        assert (band.lower[-1], band.upper[-1]) == (row.lower, row.upper)
+    assert result.to_dict() == compare(table).to_dict()
+
+
+def test_a_result_survives_saving_and_its_config_repeats_it():
+    table = panel(20)
+    result = compare(table, baseline="poor", loss="interval")
+    assert Comparison.from_dict(json.loads(json.dumps(result.to_dict()))) == result
+    assert pickle.loads(pickle.dumps(result)) == result
+    assert compare(table, **result.config) == result
+
+
+def test_a_saved_report_opens_whole():
+    saved = json.loads((SAVED / "report-1.json").read_text())
+    assert Comparison.from_dict(saved).to_dict() == saved
