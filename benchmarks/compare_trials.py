@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from benchmarks.compare_laws import Run
-from pattern_bounds.series.leads.stakes import LOG_WEIGHTS, STAKES, crossing, log_gains
+from pattern_bounds.series.leads.bounds.stakes import LOG_WEIGHTS, STAKES, crossing, log_gains
 from pattern_bounds.series.losses import Loss
 
 # The reserve beyond these holds a ten-millionth of the weight.

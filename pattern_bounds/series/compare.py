@@ -18,10 +18,7 @@ from pattern_bounds.series.leads.checks import Cells
 from pattern_bounds.series.leads.coverage import coverage_of, interval_hits
 from pattern_bounds.series.leads.forecasts import Forecasts, read_forecasts
 from pattern_bounds.series.leads.gate import gate_of
-from pattern_bounds.series.leads.grouping import group_rows
-from pattern_bounds.series.leads.history import naive_scales
 from pattern_bounds.series.leads.options import CompareOptions
-from pattern_bounds.series.leads.origins import find_origins
 from pattern_bounds.series.leads.pairs import (
     beaten,
     find_baseline,
@@ -31,9 +28,12 @@ from pattern_bounds.series.leads.pairs import (
 )
 from pattern_bounds.series.leads.quantiles import columns_by_model
 from pattern_bounds.series.leads.result import Band, Comparison, Coverage, Model
-from pattern_bounds.series.leads.rows import presence_of_forecasts, presence_of_losses
-from pattern_bounds.series.leads.sample import Sample
-from pattern_bounds.series.leads.scores import score_forecasts, score_losses
+from pattern_bounds.series.leads.scoring.grouping import group_rows
+from pattern_bounds.series.leads.scoring.history import naive_scales
+from pattern_bounds.series.leads.scoring.origins import find_origins
+from pattern_bounds.series.leads.scoring.rows import presence_of_forecasts, presence_of_losses
+from pattern_bounds.series.leads.scoring.sample import Sample
+from pattern_bounds.series.leads.scoring.scores import score_forecasts, score_losses
 
 
 def run(source: Source, options: CompareOptions) -> Comparison:

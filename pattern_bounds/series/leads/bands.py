@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from pattern_bounds.arrays import Floats
+from pattern_bounds.series.leads.bounds.limits import Limits
 from pattern_bounds.series.leads.coverage import Hits
-from pattern_bounds.series.leads.limits import Limits
 from pattern_bounds.series.leads.result import Band
-from pattern_bounds.series.leads.sample import Sample
+from pattern_bounds.series.leads.scoring.sample import Sample
 
 LEADS_DRAWN, INTERVALS_DRAWN = 4, 2
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.arrays import Floats
+from pattern_bounds.series.leads.bounds.limits import Limits
+from pattern_bounds.series.leads.bounds.units import Units
 from pattern_bounds.series.leads.checks import Cells
 from pattern_bounds.series.leads.forecasts import Forecasts
-from pattern_bounds.series.leads.grouping import Grouping
-from pattern_bounds.series.leads.limits import Limits
 from pattern_bounds.series.leads.result import Coverage
-from pattern_bounds.series.leads.units import Units
+from pattern_bounds.series.leads.scoring.grouping import Grouping
 
 # `origins_needed` is for a limit this close to the estimate.
 NEAR = 0.1

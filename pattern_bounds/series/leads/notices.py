@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from pattern_bounds.reading.context import counted
 from pattern_bounds.report.result import Assumption, Notice
-from pattern_bounds.series.leads.origins import Origins
 from pattern_bounds.series.leads.result import Data, Model
+from pattern_bounds.series.leads.scoring.origins import Origins
 
 SKIPPERS_NAMED = 2
 

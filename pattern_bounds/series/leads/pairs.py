@@ -10,9 +10,9 @@ from pattern_bounds.progress import tracked
 from pattern_bounds.reading.column_names import loose
 from pattern_bounds.series.data.columns import listed
 from pattern_bounds.series.leads.approximate import diebold_mariano
-from pattern_bounds.series.leads.limits import Limits
+from pattern_bounds.series.leads.bounds.limits import Limits
 from pattern_bounds.series.leads.result import Lead, Share
-from pattern_bounds.series.leads.scores import Scores
+from pattern_bounds.series.leads.scoring.scores import Scores
 
 MAX_MODELS_IN_PAIRS = 200
 MAX_PAIR_ROWS = 5 * 10**9

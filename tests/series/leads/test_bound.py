@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from pattern_bounds.series.leads.bound import sum_limits
-from pattern_bounds.series.leads.limits import Limits
-from pattern_bounds.series.leads.units import Units
-from pattern_bounds.series.leads.wealth import COEFFICIENTS, POWERS, SMALL
+from pattern_bounds.series.leads.bounds.limits import Limits
+from pattern_bounds.series.leads.bounds.sums import sum_limits
+from pattern_bounds.series.leads.bounds.units import Units
+from pattern_bounds.series.leads.bounds.wealth import COEFFICIENTS, POWERS, SMALL
 from tests.series.leads import oracle
 
 
@@ -43,7 +43,7 @@ def test_the_test_vector():
     "law", ["normal", "wild forecasts", "always ahead", "tiny first range", "growing, with ties"]
 )
 def test_the_limits_are_the_literal_ones_or_a_hair_wider(law, counts, monkeypatch):
-    monkeypatch.setattr("pattern_bounds.series.leads.wealth.PIECE", 100)
+    monkeypatch.setattr("pattern_bounds.series.leads.bounds.wealth.PIECE", 100)
     units = absolute_units(*drawn(law, sum(counts)), counts)
     rows = np.stack([units.values, units.low, units.high, units.size], axis=1)
     streams = [part.tolist() for part in np.split(rows, np.cumsum(counts)[:-1])]

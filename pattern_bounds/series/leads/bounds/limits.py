@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.series.leads.bound import sum_limits
-from pattern_bounds.series.leads.projection import origins_needed
-from pattern_bounds.series.leads.units import Units
+from pattern_bounds.series.leads.bounds.projection import origins_needed
+from pattern_bounds.series.leads.bounds.sums import sum_limits
+from pattern_bounds.series.leads.bounds.units import Units
 
 CHECKPOINTS = 48
 

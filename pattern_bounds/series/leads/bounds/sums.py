@@ -6,9 +6,9 @@ docs/theory/compare.md proves them. The quantity is that of Choe and Ramdas (202
 import numpy as np
 
 from pattern_bounds.arrays import Floats
-from pattern_bounds.series.leads.stakes import LOG_WEIGHTS, STAKES, crossing
-from pattern_bounds.series.leads.units import Units, stream_products, stream_sums
-from pattern_bounds.series.leads.wealth import RATIOS, Tally
+from pattern_bounds.series.leads.bounds.stakes import LOG_WEIGHTS, STAKES, crossing
+from pattern_bounds.series.leads.bounds.units import Units, stream_products, stream_sums
+from pattern_bounds.series.leads.bounds.wealth import RATIOS, Tally
 
 # Stakes too large to matter are left out, which can only widen the limits. Their ceiling starts
 # this far above the best stake for normal data, and climbs by this factor until the largest stake

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from pattern_bounds.series.leads.stakes import LOG_WEIGHTS, STAKES, log_gains
-from pattern_bounds.series.leads.units import Units
+from pattern_bounds.series.leads.bounds.stakes import LOG_WEIGHTS, STAKES, log_gains
+from pattern_bounds.series.leads.bounds.units import Units
 from pattern_bounds.stats.projection import fewest_units
 
 UNITS_SAMPLED = 2000

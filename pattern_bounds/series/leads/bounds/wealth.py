@@ -7,8 +7,8 @@ docs/theory/compare.md, "Computing it", says why.
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.series.leads.stakes import MOST_AT_RISK, STAKES, log_gains
-from pattern_bounds.series.leads.units import (
+from pattern_bounds.series.leads.bounds.stakes import MOST_AT_RISK, STAKES, log_gains
+from pattern_bounds.series.leads.bounds.units import (
     Units,
     counts_among,
     per_unit,
@@ -92,7 +92,7 @@ def _moments(scaled: Floats, counts: Ints) -> Floats:
     square = scaled * scaled
     cube = square * scaled
     halves = ((scaled, scaled), (square, scaled), (square, square), (cube, square), (cube, cube))
-    higher = (stream_products(*pair, counts) for pair in halves)
+    higher = (stream_products(left, right, counts) for left, right in halves)
     return np.stack([stream_sums(scaled, counts), *higher], axis=1)
 
 

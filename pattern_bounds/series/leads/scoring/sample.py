@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.reading.context import counted
+from pattern_bounds.series.leads.bounds.limits import Limits
 from pattern_bounds.series.leads.checks import Cells
 from pattern_bounds.series.leads.forecasts import Forecasts
-from pattern_bounds.series.leads.limits import Limits
-from pattern_bounds.series.leads.origins import Origins
 from pattern_bounds.series.leads.result import Data, Layout
-from pattern_bounds.series.leads.rows import Presence
-from pattern_bounds.series.leads.scores import Scores
+from pattern_bounds.series.leads.scoring.origins import Origins
+from pattern_bounds.series.leads.scoring.rows import Presence
+from pattern_bounds.series.leads.scoring.scores import Scores
 
 
 @dataclass(frozen=True)

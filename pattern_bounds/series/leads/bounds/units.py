@@ -34,7 +34,7 @@ class Units:
 
     def only(self, kept: Bools) -> Self:
         dropped = counts_among(np.flatnonzero(~kept), self.counts)
-        return self._part(kept, self.counts - dropped)
+        return self._part(kept, np.subtract(self.counts, dropped))
 
     def pieces(self, length: int) -> Iterator[Self]:
         ends = np.cumsum(self.counts)

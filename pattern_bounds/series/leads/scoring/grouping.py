@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.series.leads.origins import Origins
+from pattern_bounds.series.leads.scoring.origins import Origins
 
 
 @dataclass(frozen=True)

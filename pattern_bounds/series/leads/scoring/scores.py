@@ -8,8 +8,8 @@ import numpy as np
 
 from pattern_bounds.arrays import Bools, Floats
 from pattern_bounds.series.input_options import SMALLEST_SCALE
-from pattern_bounds.series.leads.grouping import Grouping
-from pattern_bounds.series.leads.units import Units
+from pattern_bounds.series.leads.bounds.units import Units
+from pattern_bounds.series.leads.scoring.grouping import Grouping
 from pattern_bounds.series.losses import OF_PROBABILITIES, Loss
 
 

@@ -1,0 +1,1 @@
+"""Arrays in, limits out: the martingale bound on a mean of conditional means."""
