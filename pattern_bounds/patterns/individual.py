@@ -4,9 +4,6 @@ from functools import cache, partial
 
 import numpy as np
 
-from pattern_bounds.arrays import Floats
-from pattern_bounds.errors import InputError
-from pattern_bounds.patterns import notices, sections
 from pattern_bounds.patterns.bounds import individual_theorems
 from pattern_bounds.patterns.bounds.individual_certified import (
     PAIRINGS,
@@ -14,143 +11,129 @@ from pattern_bounds.patterns.bounds.individual_certified import (
     miss_limit,
 )
 from pattern_bounds.patterns.bounds.projection import projected_individual
-from pattern_bounds.patterns.data.labels import Labels, pooled_collections
+from pattern_bounds.patterns.bounds.sizes import SizeLimit, declared_tail, size_limit
+from pattern_bounds.patterns.data.labels import pooled_collections
 from pattern_bounds.patterns.data.patterns import Patterns
-from pattern_bounds.patterns.data.split import FEWEST_PATTERNS
 from pattern_bounds.patterns.losses.individual import (
     IndividualLosses,
     individual_losses,
     never_linking_misses,
-    zero_function_misses,
+    shifted_losses,
 )
 from pattern_bounds.patterns.losses.pairings import Pairings
-from pattern_bounds.patterns.losses.work import Effort
+from pattern_bounds.patterns.losses.work import Effort, check_matrix_size
 from pattern_bounds.patterns.options import IndividualOptions
-from pattern_bounds.patterns.problem import Problem, pose_problem, read_inputs
-from pattern_bounds.patterns.sizes import SizeLimit, size_limit
+from pattern_bounds.patterns.posing.problem import Naming, Problem
+from pattern_bounds.patterns.problem import pose_problem
+from pattern_bounds.patterns.reporting import assumptions, notices, sections
+from pattern_bounds.patterns.reporting.poor_partition import individual_remedies, poor_partition
 from pattern_bounds.randomness import stream
 from pattern_bounds.reading.load import Source, read_table
-from pattern_bounds.report.result import Assumption
+from pattern_bounds.reading.table import Table
 from pattern_bounds.selection import assemble
-from pattern_bounds.selection.gate import gated
-from pattern_bounds.selection.pattern_sections import Part, Parts, Sampling
+from pattern_bounds.selection.gate import Projection, gated
+from pattern_bounds.selection.pattern_sections import Part, Parts
 from pattern_bounds.selection.report import Candidate, Report
 from pattern_bounds.selection.theorem import Theorem
 from pattern_bounds.selection.unused import unused_options
+from pattern_bounds.stats.limits import LIMITS
 from pattern_bounds.stats.rademacher import rademacher_average
-
-LOCALITY = {
-    "pairs": "Each pair's score, and whether it is listed, depends on its two records alone: no "
-    "top-k blocking, and no clustering of the whole file.",
-    "predicted": "Each predicted value comes from its own record alone.",
-    "scorer": "The scorer looks only at the set it is given, and remembers nothing between calls.",
-    "distance": "A distance depends on its two records alone, as does each feature on its own.",
-    "learned": "The learned score compares two records alone, and each feature describes one.",
-}
 
 
 def run(source: Source, options: IndividualOptions) -> Report:
-    labels, pairs, _ = read_inputs(read_table(source, options, nested=True), options)
-    _check_enough(labels)
-    collections = pooled_collections(labels)
-    problem = pose_problem(labels, pairs, options)
-    data, alpha = problem.certified, options.alpha
-    sizes = data.patterns.sizes
-    limit = size_limit(labels, problem.whole, len(sizes), options)
-    sections.check_matrix_size(len(sizes), "patterns", len(problem.names))
+    table = read_table(source, options, nested=True)
+    report, problem = certify(table, options)
+    if options.save_model is not None:
+        from pattern_bounds.patterns.discovery.saving import model_of, save_model
 
-    pairings = Pairings(sizes, PAIRINGS, len(problem.names), stream(options.seed, "pairings"))
+        save_model(options.save_model, model_of(report, problem.model, table, problem.certified))
+    return report
+
+
+def certify(table: Table, options: IndividualOptions) -> tuple[Report, Problem]:
+    problem = pose_problem(table, options)
+    collections, data = pooled_collections(problem.labels), problem.certified
+    n, candidates, sizes = len(data.patterns), len(problem.candidates), data.patterns.sizes
+    tail = declared_tail(options.tail_c, options.tail_rate, options.tail_from)
+    size = size_limit(
+        problem.labels, problem.whole, n, delta=options.delta, max_size=options.max_size, tail=tail
+    )
+    check_matrix_size(n, "patterns", candidates)
+
+    pairings = Pairings(sizes, PAIRINGS, candidates, stream(options.seed, "pairings"))
     effort, rng = Effort(options.exact, options.samples), stream(options.seed, "sampled sets")
     losses = individual_losses(problem.candidates, options.selector, data, pairings, effort, rng)
-    rows, selected, parts = _certify(problem, losses, pairings, limit, options)
+    rows, selected, parts = _bounds(problem.naming, losses, pairings, size, options)
+    del pairings  # the largest thing held, and the steps below need room
+    theorems = _theorems(losses, rows[selected].empirical_risk, data, size, options)
+    observed = sections.observed_pairs(
+        problem, problem.candidates, selected, seed=options.seed, exact=options.exact
+    )
 
-    assumptions = _assumptions(problem, limit, options)
-    theorems = _theorems(losses, rows[selected].empirical_risk, data, limit, options)
-    observed = sections.observed_pairs(problem.candidates, selected, problem, options)
-    baseline = alpha * float(never_linking_misses(options.selector, sizes).mean())
-    extras, settings = dict(problem.sections), dict(problem.settings)
-    if losses.sampled_units:
-        extras["sampling"] = Sampling(size=losses.samples, floor=0.0, units=losses.sampled_units)
-    if limit.tail is not None:
-        settings["tail_from"] = limit.tail.start
+    counts = sections.data_section(problem, len(problem.whole.patterns), n, exact=losses.exact)
+    unconfirmed = problem.origin == "predicted" and not options.per_record
+    assumed = (
+        assumptions.iid_patterns(n),
+        assumptions.fixed_candidates(candidates, counts.fit_units, "patterns"),
+        assumptions.local_candidates(problem.origin, unconfirmed),
+        size.assumption,
+    )
+    baseline = options.alpha * float(never_linking_misses(options.selector, sizes).mean())
+    defaults = problem.defaults.copy()
+    if tail is not None:
+        defaults["tail_from"] = tail.start
     report = Report(
         schema_version=1,
         engine="individual",
         delta=options.delta,
-        data=assemble.data_section(
-            labels.table,
-            len(problem.whole.patterns),
-            fit_units=len(problem.whole.patterns) - len(sizes),
-            certified_units=len(sizes),
-            exact=losses.exact,
-            further_guesses=problem.guesses,
-        ),
+        data=counts,
         selected=assemble.selected_row(
-            rows[selected], assumptions, baseline, 1.0, parts=parts, observed=observed
+            rows[selected], assumed, baseline, 1.0, parts=parts, observed=observed
         ),
         baseline_risk=baseline,
         largest_loss=1.0,
         candidates=rows,
-        published=assemble.published_rows(theorems, assumptions, 1.0),
-        assumptions=assumptions,
+        published=assemble.published_rows(theorems, assumed, 1.0),
+        assumptions=assumed,
         warnings=(
-            *notices.non_local(options),
+            *notices.non_local(unconfirmed),
             *notices.pooled(collections),
-            *notices.low_precision(observed.pair_precision, options),
-            *notices.grid_edge(problem.kind, problem.thresholds, selected),
-            *notices.label_warnings(labels, options),
-            *problem.warnings,
-            *unused_options(options, len(problem.whole.patterns) - len(sizes)),
+            *poor_partition(observed, individual_remedies(candidates), problem.unreached),
+            *notices.grid_edge(problem, selected),
+            *notices.about_input(problem),
+            *unused_options(options, counts.fit_units),
         ),
-        config=options.with_defaults(settings),
-        **extras,
+        config=options.with_defaults(defaults),
+        **sections.optional_sections(problem, losses.sampling),
     )
-    projection = partial(
-        projected_individual,
-        miss=parts.miss.empirical_risk,
-        false_link=parts.false_link.empirical_risk,
-        alpha=alpha,
-        delta=options.delta,
-        candidates=len(rows),
-        max_size=limit.size,
-        weight=float(sizes.mean()) / limit.size,
-    )
-    return gated(report, options.max_risk, projection)
+    return gated(report, options.max_risk, _projection(problem, parts, size, options)), problem
 
 
-def _check_enough(labels: Labels) -> None:
-    patterns = int(labels.pattern.max()) + 1
-    if patterns < FEWEST_PATTERNS:
-        raise InputError(
-            f"The bound needs at least {FEWEST_PATTERNS} patterns, and {labels.table.name} has "
-            f"{patterns} in the column {labels.pattern_column!r}. Add data, or check --pattern."
-        )
-
-
-def _certify(
-    problem: Problem,
+def _bounds(
+    naming: Naming,
     losses: IndividualLosses,
     pairings: Pairings,
-    limit: SizeLimit,
+    size: SizeLimit,
     options: IndividualOptions,
 ) -> tuple[tuple[Candidate, ...], int, Parts]:
     """Every candidate's row, the position of the selected one, and its two parts."""
     (n, candidates), alpha, delta = losses.misses.shape, options.alpha, options.delta
     miss_risks = losses.empirical_misses.mean(axis=0)
     link_risks = np.minimum(losses.empirical_links.mean(axis=0), 1)
-    risks = alpha * miss_risks + (1 - alpha) * link_risks
+    risks, limit = alpha * miss_risks + (1 - alpha) * link_risks, LIMITS[options.limit]
 
     @cache
     def parts(k: int) -> Parts:
-        miss = miss_limit(losses.misses[:, k], delta, candidates, limit.eta)
+        miss = miss_limit(losses.misses[:, k], delta, candidates, size.eta, limit)
         link = false_link_limit(
             pairings.link_rates(k),
             pairings.pair_sizes,
             n=n,
-            max_size=limit.size,
+            max_size=size.size,
             delta=delta,
             candidates=candidates,
-            eta=limit.eta,
+            eta=size.eta,
+            limit=limit,
         )
         return Parts(miss=_part(miss_risks[k], miss), false_link=_part(link_risks[k], link))
 
@@ -158,7 +141,7 @@ def _certify(
         return min(1.0, alpha * parts(k).miss.bound + (1 - alpha) * parts(k).false_link.bound)
 
     selected = assemble.best_first(risks)[0]
-    rows = assemble.candidate_rows(problem.names, risks, bound, problem.thresholds)
+    rows = assemble.candidate_rows(naming.names, risks, bound, naming.thresholds, naming.labels)
     return rows, selected, parts(selected)
 
 
@@ -166,46 +149,38 @@ def _part(risk: float, limit: float) -> Part:
     return Part(empirical_risk=float(risk), bound=max(limit, float(risk)))
 
 
-def _assumptions(
-    problem: Problem, limit: SizeLimit, options: IndividualOptions
-) -> tuple[Assumption, ...]:
-    n = len(problem.certified.patterns)
-    iid = (
-        "The patterns are independent draws from one source. The bound is on the expected loss in "
-        f"a new collection of the same size, {n:,} patterns; in a larger one, pair precision falls."
-    )
-    unconfirmed = problem.kind == "predicted" and not options.per_record
-    locality = LOCALITY[problem.kind] + (" Declare it with --per-record." if unconfirmed else "")
-    return (
-        Assumption(id="iid-units", status="declared", text=iid),
-        sections.fixed_candidates(len(problem.names), len(problem.whole.patterns) - n, "patterns"),
-        Assumption(
-            id="local-candidates", status="estimated" if unconfirmed else "declared", text=locality
-        ),
-        limit.assumption,
-    )
-
-
 def _theorems(
     losses: IndividualLosses,
     risk: float,
     data: Patterns,
-    limit: SizeLimit,
+    size: SizeLimit,
     options: IndividualOptions,
 ) -> list[Theorem]:
-    alpha = options.alpha
-    zero_function = zero_function_misses(options.selector, data.patterns.sizes)
-    shifted: Floats = alpha * (losses.empirical_misses - zero_function[:, None])
-    shifted += (1 - alpha) * losses.empirical_links
+    shifted = shifted_losses(losses, options.alpha, options.selector, data.patterns.sizes)
     return individual_theorems.published(
         len(shifted),
         options.delta,
-        alpha,
-        max_size=limit.size,
-        tail=limit.tail,
+        options.alpha,
+        max_size=size.size,
+        tail=size.tail,
         observations=len(data),
         empirical=risk,
         quasi_rademacher=rademacher_average(shifted, stream(options.seed, "signs")).value,
         candidates=shifted.shape[1],
         exact=losses.exact,
+    )
+
+
+def _projection(
+    problem: Problem, parts: Parts, size: SizeLimit, options: IndividualOptions
+) -> Projection:
+    return partial(
+        projected_individual,
+        miss=parts.miss.empirical_risk,
+        false_link=parts.false_link.empirical_risk,
+        alpha=options.alpha,
+        delta=options.delta,
+        candidates=len(problem.candidates),
+        max_size=size.size,
+        weight=float(problem.certified.patterns.sizes.mean()) / size.size,
     )

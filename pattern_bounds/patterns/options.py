@@ -1,11 +1,13 @@
 """Options of the block and individual engines."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
 from pattern_bounds.errors import InputError
+from pattern_bounds.options.common import OUTPUT
 from pattern_bounds.options.declare import (
     Alternatives,
     Name,
@@ -29,7 +31,7 @@ LOSS = "Loss"
 SIZES = "Pattern sizes (default: the largest seen)"
 
 SOURCES: Alternatives = (
-    frozenset({"features", "thresholds", "linkage"}),
+    frozenset({"features", "thresholds", "linkage", "learner"}),
     frozenset({"pairs", "score", "thresholds", "linkage"}),
     frozenset({"predicted", "per_record"}),
     frozenset({"scorer", "features", "thresholds"}),
@@ -58,22 +60,57 @@ class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
     scorer: str | Callable[..., Any] | Mapping[str, Callable[..., Any]] | None = option(
         None, CANDIDATES, "Your function over sets.", metavar="MODULE:NAME", recorded=False
     )
+    learner: Literal["plain", "thorough"] | None = option(
+        None, CANDIDATES, "The learned score; plain by default, and thorough with --save-model."
+    )
+    save_model: Path | None = option(
+        None,
+        OUTPUT,
+        "Save the selected distance or learned score for 'pbound discover'.",
+        metavar="FILE",
+        recorded=False,
+        writes="replace",
+    )
     exact: bool = option(False, LOSS, "Never sample; refuse if that cannot finish.")
     samples: Whole | None = option(
         None, LOSS, "Draw this many sets from each unit that has more.", metavar="S", ge=1, le=10**7
     )
+
+    @property
+    def chosen_linkage(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def is_thorough(self) -> bool:
+        return self.learner == "thorough" or (self.learner is None and self.save_model is not None)
 
     def with_defaults(self, defaults: Mapping[str, Any]) -> dict[str, Any]:
         """The report's `config`, with the defaults that depend on the source filled in."""
         return self.model_copy(update=defaults).recorded()
 
     def without_effect(self) -> dict[str, str]:
+        reasons = {}
+        if self.given("thresholds", "pairs", "predicted", "scorer"):
+            reasons["learner"] = "no score was learned"
+        if self.true_pairs is not None:
+            reasons["unlabelled"] = "--true-pairs makes a record in no match a pattern of one"
         if self.predicted is not None:
-            return dict.fromkeys(("linkage", "samples"), "--predicted gives whole groups")
-        return {} if self.scorer is None else {"linkage": "--scorer scores whole sets"}
+            reasons |= dict.fromkeys(("linkage", "samples"), "--predicted gives whole groups")
+        if self.scorer is not None:
+            reasons["linkage"] = "--scorer scores whole sets"
+        return reasons
+
+    def _refuse_saving(self, *sources: str) -> None:
+        if self.save_model is not None and (own := self.given(*sources)):
+            raise InputError(
+                f"--save-model cannot save a candidate from {own[0]}: it is your own, and pbound "
+                "could not apply it to new records. Learn a score, or give --features and "
+                "--thresholds for a distance."
+            )
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
+        self._refuse_saving("pairs", "predicted", "scorer")
         sources = self.given("pairs", "predicted", "scorer")
         if self.scorer is None:
             sources += self.given("features")
@@ -112,6 +149,7 @@ class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
 
 class BlockOptions(PatternOptions):
     alternatives: ClassVar = (SOURCES, LABELS)
+    essentials: ClassVar = ("collection", "pattern", "features", "pairs", "predicted", "loss")
 
     collection: Name = option("collection", COLUMNS, "Column of collections.", metavar="COL")
     losses: bool = option(False, CANDIDATES, "DATA holds one column of losses per candidate.")
@@ -134,6 +172,7 @@ class BlockOptions(PatternOptions):
                 "selector",
                 "loss",
                 "samples",
+                "learner",
             )
             return dict.fromkeys(names, "--losses are taken as they are")
         reasons = super().without_effect()
@@ -145,6 +184,7 @@ class BlockOptions(PatternOptions):
 
     @model_validator(mode="after")
     def _losses_stand_alone(self) -> Self:
+        self._refuse_saving("losses")
         if self.losses:
             sources = self.given("features", "pairs", "predicted", "scorer")
             if sources:
@@ -196,6 +236,7 @@ class SizeOptions(Options):
 
 class IndividualOptions(SizeOptions, PatternOptions):
     alternatives: ClassVar = (SOURCES, LABELS, SIZE_MODELS)
+    essentials: ClassVar = ("pattern", "features", "pairs", "thresholds", "max_size", "alpha")
 
     per_record: bool = option(
         False, CANDIDATES, "Each --predicted value comes from its own record alone."

@@ -5,9 +5,9 @@ from functools import partial
 from pattern_bounds.patterns.bounds import block_theorems, individual_theorems
 from pattern_bounds.patterns.bounds.individual_certified import tail_size
 from pattern_bounds.patterns.bounds.projection import projected_individual
+from pattern_bounds.patterns.bounds.sizes import declared_tail
 from pattern_bounds.patterns.data.split import FEWEST_PATTERNS
 from pattern_bounds.patterns.options import IndividualPlanOptions
-from pattern_bounds.patterns.sizes import declared_tail
 from pattern_bounds.selection.options import PlanOptions
 from pattern_bounds.selection.plan import Plan
 from pattern_bounds.selection.planning import PROJECTED, certified_row, theorem_row
@@ -31,7 +31,7 @@ def plan_block(options: PlanOptions) -> Plan:
 
 
 def plan_individual(options: IndividualPlanOptions) -> Plan:
-    tail = declared_tail(options)
+    tail = declared_tail(options.tail_c, options.tail_rate, options.tail_from)
 
     def certified(n: int) -> float:
         size, eta = options.max_size, 0.0

@@ -9,7 +9,6 @@ import pytest
 from pytest import approx
 
 from pattern_bounds import individual
-from pattern_bounds.patterns.data.labels import read_labels
 from pattern_bounds.patterns.losses.individual import individual_losses
 from pattern_bounds.patterns.losses.pairings import Pairings
 from pattern_bounds.patterns.losses.work import Effort
@@ -28,14 +27,10 @@ EVERY_SOURCE = combinations_of(["complete", "average", "single"])
 def posed(frame, **options):
     """The problem, its patterns as lists of rows in the engine's order, and the pairings."""
     options = IndividualOptions(**options)
-    problem = pose_problem(
-        read_labels(read_table(frame, options)),
-        None if options.pairs is None else read_table(options.pairs, options),
-        options,
-    )
+    problem = pose_problem(read_table(frame, options), options)
     data = problem.certified
     patterns = [rows.tolist() for rows in np.split(data.rows, data.patterns.starts[1:])]
-    pairings = Pairings(data.patterns.sizes, 15, len(problem.names), stream(0, "pairings"))
+    pairings = Pairings(data.patterns.sizes, 15, len(problem.naming.names), stream(0, "pairings"))
     return problem, patterns, pairings
 
 
@@ -60,7 +55,7 @@ def test_losses_and_pairings(source, linkage, selector, tmp_path):
         problem.candidates, selector, problem.certified, pairings, Effort(), stream(0, "unused")
     )
     assert losses.exact
-    assert not losses.sampled_units
+    assert losses.sampling is None
     for k, function in enumerate(case.functions):
         f = function(patterns)
         misses, rates = oracle.individual_parts(f, selector, patterns)

@@ -96,7 +96,7 @@ def test_every_kind_of_row_in_a_pairs_file_is_counted(tmp_path):
         "-2,0.2,007,7\n3,0.9,7,007\n0,0.5,b,a\n0,0.4,b,a\n9,1,a,a\n9,1,a,zz\n-2,0.2,NA,a\n"
     )
     report = individual(frame, pairs=tmp_path / "splink.csv", selector="pairs", alpha=1)
-    counts = report.pairs.model_dump(exclude={"sha256", "across_collections"})
+    counts = report.pairs.model_dump(exclude={"sha256", "across_collections"}, exclude_unset=True)
     assert counts == {
         "score": "match_probability",
         "rows": 7,
@@ -138,13 +138,13 @@ def test_unlabelled_rows(meaning, units):
         ([0.5, 1, 2], []),
         ([2, 1], ["grid-edge"]),
         ([1, 0.5], ["grid-edge"]),
-        ([9], ["low-precision"]),
+        ([9], ["poor-partition", "low-precision"]),
     ],
 )
 def test_warnings_name_the_option_to_change(thresholds, expected):
     report = individual(LINE, features=["x"], thresholds=thresholds)
     assert warning_ids(report) == expected
-    fixes = {"grid-edge": "--thresholds", "low-precision": "--alpha"}
+    fixes = {"grid-edge": "--thresholds", "poor-partition": "--alpha", "low-precision": "--alpha"}
     assert all(fixes[warning.id] in warning.text for warning in report.warnings)
     assert "same size, 20 patterns" in report.assumptions[0].text
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.stats.limits import Limit
 from pattern_bounds.stats.upper_limit import upper_limit
 
 PAIRINGS = 15
@@ -65,9 +66,11 @@ def size_refuting(tail: Tail, sizes: Ints) -> int | None:
     return int(edges[surprise.argmin()]) if surprise.min() < TAIL_FALSE_ALARM else None
 
 
-def miss_limit(misses: Floats, delta: float, candidates: int, eta: float) -> float:
+def miss_limit(
+    misses: Floats, delta: float, candidates: int, eta: float, limit: Limit = upper_limit
+) -> float:
     """U₊ from one candidate's miss on each pattern. η is 0 unless a tail is assumed."""
-    return min(1.0, upper_limit(misses, (delta - eta) / (2 * candidates)) + eta)
+    return min(1.0, limit(misses, (delta - eta) / (2 * candidates)) + eta)
 
 
 def false_link_limit(
@@ -79,10 +82,9 @@ def false_link_limit(
     delta: float,
     candidates: int,
     eta: float,
+    limit: Limit = upper_limit,
 ) -> float:
     """U₋. Each row is a pairing: `links` holds its pairs' x, and `pair_sizes` their t."""
     level = (delta - eta) / (4 * candidates)
-    limits = [
-        upper_limit(x, level, t / (2 * max_size)) for x, t in zip(links, pair_sizes, strict=True)
-    ]
+    limits = [limit(x, level, t / (2 * max_size)) for x, t in zip(links, pair_sizes, strict=True)]
     return min(1.0, kappa(n, max_size) * float(np.median(limits)) + eta)

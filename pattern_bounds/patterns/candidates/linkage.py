@@ -8,6 +8,7 @@ subsets, and `joined`: the levels once an outsider with the values `to_members` 
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.patterns.candidates.cost import LinkageWork, SubsetTime
 from pattern_bounds.patterns.candidates.pair_scores import ABSENT
 from pattern_bounds.patterns.candidates.subsets import Pick, Subsets
 
@@ -21,6 +22,13 @@ def levels_of(scores: Floats, cuts: Floats) -> Ints:
 
 class Complete:
     """Every pair passes. The pair values are levels; the matrix is overwritten."""
+
+    WORK = LinkageWork(
+        enumerated=SubsetTime(5),
+        drawn=SubsetTime(5, per_member=0.3),
+        largest_enumerated=24,
+        bytes_per_mask=3,
+    )
 
     def __init__(self, matrix: Ints, subsets: Subsets, cuts: Floats) -> None:
         self._subsets, self._top = subsets, len(cuts)
@@ -37,6 +45,13 @@ class Average:
 
     An absent pair counts 0, and a set whose pairs are all absent never links.
     """
+
+    WORK = LinkageWork(
+        enumerated=SubsetTime(40),
+        drawn=SubsetTime(40, per_member=2, per_pair=0.2),
+        largest_enumerated=23,
+        bytes_per_mask=10,
+    )
 
     def __init__(self, matrix: Floats, subsets: Subsets, cuts: Floats) -> None:
         self._subsets, self._cuts = subsets, cuts
@@ -63,6 +78,13 @@ class Single:
     Prim's algorithm finishes one connected part before it enters the next, at every threshold.
     So two members are connected at the lowest level by which it entered those between them.
     """
+
+    WORK = LinkageWork(
+        enumerated=SubsetTime(5, per_member=8, per_pair=4),
+        drawn=SubsetTime(5, per_member=8, per_pair=4),
+        largest_enumerated=20,
+        bytes_per_mask=10,
+    )
 
     def __init__(self, matrix: Ints, subsets: Subsets, cuts: Floats) -> None:
         groups, size = matrix.shape[:2]

@@ -8,6 +8,8 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints
 
 ABSENT = -np.inf
+# Nanoseconds for one pair: a distance, each of its coordinates, and a search among listed pairs.
+DISTANCE_COST, COORDINATE_COST, LOOKUP_COST = 15, 5, 80
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class PairScore:
     of: Callable[[Ints, Ints], Floats]
     cost: float
     listed: tuple[Ints, Ints] | None = None
+    is_negated_distance: bool = False
 
 
 def negated_distance(columns: list[Floats]) -> PairScore:
@@ -30,7 +33,9 @@ def negated_distance(columns: list[Floats]) -> PairScore:
             squares += np.square(gaps, out=gaps)
         return np.negative(np.sqrt(squares, out=squares), out=squares)
 
-    return PairScore(score, cost=15 + 5 * len(columns))
+    return PairScore(
+        score, DISTANCE_COST + COORDINATE_COST * len(columns), is_negated_distance=True
+    )
 
 
 def listed_scores(left: Ints, right: Ints, scores: Floats, observations: int) -> PairScore:
@@ -44,4 +49,4 @@ def listed_scores(left: Ints, right: Ints, scores: Floats, observations: int) ->
         found = np.searchsorted(keys, wanted)
         return np.where(keys[found] == wanted, values[found], ABSENT)
 
-    return PairScore(score, cost=80, listed=(left, right))
+    return PairScore(score, LOOKUP_COST, listed=(left, right))

@@ -1,11 +1,12 @@
 """Candidates that split each collection into groups."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Ints, Texts
+from pattern_bounds.arrays import Ints
 from pattern_bounds.patterns.candidates.batches import crossed, weighted_spans
 from pattern_bounds.patterns.candidates.thresholded import Thresholded
 from pattern_bounds.patterns.data.patterns import Patterns, Runs
@@ -33,13 +34,11 @@ def common_refinement(first: Ints, second: Ints) -> Ints:
     return pd.factorize(crossed(first, second))[0]
 
 
-def from_columns(columns: list[Texts], data: Patterns) -> Partitions:
-    """Equal values share a group, and an empty cell is a group of one."""
-    alone = len(data) + np.arange(len(data))
-    coded = (text_codes(column) for column in columns)
-    return Partitions(
-        [common_refinement(data.collection, np.where(blank, alone, code)) for code, blank in coded]
-    )
+def from_codes(columns: Iterable[Ints], data: Patterns) -> Partitions:
+    """Equal codes share a group, and each negative one is a group of one."""
+    alone = np.arange(len(data))
+    groups = (np.where(codes < 0, alone, codes + len(data)) for codes in columns)
+    return Partitions([common_refinement(data.collection, codes) for codes in groups])
 
 
 def closure(candidates: Thresholded, data: Patterns) -> Partitions:
@@ -75,8 +74,3 @@ def _connected_parts(candidates: Thresholded, collections: Runs) -> Ints:
                 passing.eliminate_zeros()
                 parts[index] = connected_components(passing, directed=False)[1]
     return parts
-
-
-def text_codes(texts: Texts) -> tuple[Ints, Ints]:
-    codes, distinct = pd.factorize(texts)
-    return codes, np.array([not text.strip() for text in distinct], dtype=bool)[codes]

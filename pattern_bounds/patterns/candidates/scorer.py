@@ -7,16 +7,24 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.errors import InputError
+from pattern_bounds.patterns.candidates.cost import LARGEST_ARRAY_BYTES, Cost
+from pattern_bounds.patterns.data.patterns import Runs
 
 Record = dict[str, Any]
 SetFunction = Callable[[list[Record]], Any]
-CALL_COST = 8000
+# Nanoseconds for a call on a pair, and the members of a group that add as much again.
+CALL_COST, MEMBERS_PER_CALL_COST = 8000, 10
+# Each subset is a Python list, and all those of a larger group do not fit in memory.
+LARGEST_ENUMERATED = 20
+BYTES_PER_MEMBER = 10
+# A soft score links a pair from here on.
+LINKING_SCORE = 0.5
 NUMBERS: tuple[Any, ...] = (float, int, np.bool_, Real)
 
 
@@ -34,12 +42,35 @@ class Scorer:
     keys: list[int]
     describe: Callable[[list[int]], str]
 
+    # How many subsets are drawn from a large pattern, and from a large collection.
+    pattern_samples: ClassVar[int] = 32
+    collection_samples: ClassVar[int] = 1023
+    listed: ClassVar[None] = None
+
     def __len__(self) -> int:
         return len(self.functions) * len(self.thresholds or [None])
 
     @property
     def pair_cost(self) -> float:
         return CALL_COST * len(self.functions)
+
+    def subset_cost(self, sizes: Ints, sets: Floats, *, drawn: bool) -> Cost:
+        """Of scoring this many `sets` of each group: all its subsets, or `drawn` ones."""
+        calls = sets * self.pair_cost * (1 + sizes / MEMBERS_PER_CALL_COST)
+        if drawn:
+            return Cost(calls, calls).unless(sets * sizes * BYTES_PER_MEMBER > LARGEST_ARRAY_BYTES)
+        return Cost(calls, calls).unless(sizes > LARGEST_ENUMERATED)
+
+    def meeting_cost(self, meetings: Ints) -> Floats:
+        """Nothing is compared ahead of the sets."""
+        return np.zeros(len(meetings))
+
+    def links(self, k: int, left: Ints, right: Ints) -> Bools:
+        return self.scores(zip(left.tolist(), right.tolist(), strict=True))[:, k] >= LINKING_SCORE
+
+    def may_join(self, groups: Runs, selector: str) -> Callable[[Ints, Ints], Bools]:
+        """Nothing is known of a function before it is called."""
+        return lambda first, second: np.ones(len(first), dtype=bool)
 
     def scores(self, sets: Iterable[Sequence[int]]) -> Floats:
         """One row per set of observations, one column per candidate."""

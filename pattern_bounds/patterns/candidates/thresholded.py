@@ -1,13 +1,15 @@
 """Candidates that cut one pair score at several thresholds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
-from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.candidates.batches import CELLS, pairs_within, spans
+from pattern_bounds.arrays import Bools, Floats, Ints
+from pattern_bounds.patterns.candidates.batches import CELLS, pair_counts, pairs_within, spans
+from pattern_bounds.patterns.candidates.cost import LARGEST_ARRAY_BYTES, Cost
 from pattern_bounds.patterns.candidates.linkage import LINKAGES, Linkage, levels_of
 from pattern_bounds.patterns.candidates.pair_scores import ABSENT, PairScore
 from pattern_bounds.patterns.candidates.subsets import Subsets, Values
@@ -21,6 +23,10 @@ class Thresholded:
     score: PairScore
     thresholds: Floats
     linkage: str
+
+    # How many subsets are drawn from a large pattern, and from a large collection.
+    pattern_samples: ClassVar[int] = 256
+    collection_samples: ClassVar[int] = 4095
 
     def __len__(self) -> int:
         return len(self.thresholds)
@@ -37,6 +43,54 @@ class Thresholded:
     @property
     def pair_cost(self) -> float:
         return self.score.cost
+
+    @property
+    def listed(self) -> tuple[Ints, Ints] | None:
+        """The only pairs that can link, if the score lists them."""
+        return self.score.listed
+
+    def subset_cost(self, sizes: Ints, sets: Floats, *, drawn: bool) -> Cost:
+        """Of scoring this many `sets` of each group: all its subsets, or `drawn` ones."""
+        work, size = LINKAGES[self.linkage].WORK, sizes.astype(float)
+        time = work.drawn if drawn else work.enumerated
+        each_set = sets * (time.fixed + time.per_member * size)
+        own = each_set + pair_counts(sizes) * (self.pair_cost + time.per_pair * sets)
+        cost = Cost(own, each_set + size * self.pair_cost)
+        if not drawn:
+            return cost.unless(sizes > work.largest_enumerated)
+        held = np.maximum(size**2 * self._bytes_per_pair, sets * size * work.bytes_per_mask)
+        return cost.unless(held > LARGEST_ARRAY_BYTES)
+
+    @property
+    def _bytes_per_pair(self) -> int:
+        """An average holds two matrices of floats, and the other linkages one of levels."""
+        return 2 * 8 if self.linkage == "average" else levels_of(self.cuts, self.cuts).itemsize
+
+    def meeting_cost(self, meetings: Ints) -> Floats:
+        """Of comparing members with outsiders ahead of the drawn sets that hold both."""
+        return meetings * float(self.pair_cost)
+
+    def links(self, k: int, left: Ints, right: Ints) -> Bools:
+        return self.score.of(left, right) >= self.thresholds[k]
+
+    def may_join(self, groups: Runs, selector: str) -> Callable[[Ints, Ints], Bools]:
+        """A test of two groups, which fails only if no member of either can join the other."""
+        if not self.score.is_negated_distance or self.carries_strangers(selector):
+            return lambda first, second: np.ones(len(first), dtype=bool)
+        owner, member = groups.members()
+        radii = np.maximum.reduceat(-self.score.of(groups.starts[owner], member), groups.starts)
+
+        def near(first: Ints, second: Ints) -> Bools:
+            apart = -self.score.of(groups.starts[first], groups.starts[second])
+            reach = radii[first] + radii[second] - self.cuts[0]
+            # The triangle inequality, with room for rounding and for squares that underflow.
+            return apart <= reach * (1 + 1e-9) + 1e-150
+
+        return near
+
+    def carries_strangers(self, selector: str) -> bool:
+        """Whether a set can pass with an outsider that is linked to none of its members."""
+        return self.linkage == "average" and selector != "pairs"
 
     def pair_levels(self, left: Ints, right: Ints) -> Ints:
         return levels_of(self.score.of(left, right), self.cuts)

@@ -1,5 +1,6 @@
 """The block engine's loss on each collection, exact or conservatively sampled."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -17,6 +18,8 @@ from pattern_bounds.patterns.losses.block_sets import draw_sets, every_set
 from pattern_bounds.patterns.losses.overlaps import Overlaps, true_shares
 from pattern_bounds.patterns.losses.work import Effort, SetScorer
 from pattern_bounds.progress import tracked
+from pattern_bounds.selection.pattern_sections import Sampling
+from pattern_bounds.stats.covering import Metric, entropy_integral
 
 SETS_AT_ONCE = 10_000
 # A closed form reads each observation about this many times.
@@ -37,8 +40,15 @@ class BlockLosses:
 
     values: Floats
     gaps: ScoreGaps | None = None
-    samples: int = 0
-    sampled_units: int = 0
+    sampling: Sampling | None = None
+
+    def score_entropy(self) -> float | None:
+        """Dudley's integral for the distance between the candidates' scores."""
+        if (gaps := self.gaps) is None:
+            return None
+        count = self.values.shape[1]
+        metric = Metric(count, lambda k: np.sqrt(np.maximum(gaps.squared(k), 0)), gaps.cells)
+        return entropy_integral(metric)
 
 
 def as_judged(candidates: SetScorer | Partitions, data: Patterns) -> SetScorer | Partitions:
@@ -71,7 +81,9 @@ def subset_losses(
     # One extra, wholly wrong set keeps the root of a sampled mean from being too low on average.
     extra = plan.sampled[:, None]
     values = np.sqrt(np.clip((errors + extra) / (plan.sets[:, None] + extra), 0, 1))
-    return BlockLosses(values, gaps, plan.samples, int(plan.sampled.sum()))
+    units, floor = int(plan.sampled.sum()), 1 / math.sqrt(plan.samples + 1)
+    sampling = Sampling(size=plan.samples, floor=floor, units=units) if units else None
+    return BlockLosses(values, gaps, sampling)
 
 
 def _nested_gaps(accepted: Floats) -> ScoreGaps:

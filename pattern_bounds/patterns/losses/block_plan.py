@@ -10,12 +10,11 @@ import numpy as np
 
 from pattern_bounds.arrays import Bools, Floats
 from pattern_bounds.patterns.candidates.batches import pair_counts, sums_by
-from pattern_bounds.patterns.candidates.scorer import Scorer
+from pattern_bounds.patterns.candidates.cost import IMPOSSIBLE
 from pattern_bounds.patterns.candidates.thresholded import Thresholded
 from pattern_bounds.patterns.data.patterns import Patterns
 from pattern_bounds.patterns.losses.enumeration import Enumeration
 from pattern_bounds.patterns.losses.work import (
-    IMPOSSIBLE,
     SECOND,
     Effort,
     SetScorer,
@@ -30,8 +29,6 @@ SAVING_WORTH_SAMPLING = 8
 # The time for one collection's drawn pairs, which fixes how many are drawn.
 PAIR_SAMPLING_TIME = 0.03 * SECOND
 FEWEST_PAIR_SAMPLES = 2**14 - 1
-SUBSET_SAMPLES = 4095
-SCORER_SUBSET_SAMPLES = 1023
 
 
 @dataclass(frozen=True)
@@ -75,7 +72,7 @@ def check_closure(candidates: Thresholded, data: Patterns) -> None:
 
 def _default_samples(candidates: SetScorer, selector: str) -> int:
     if selector != "pairs":
-        return SCORER_SUBSET_SAMPLES if isinstance(candidates, Scorer) else SUBSET_SAMPLES
+        return candidates.collection_samples
     return max(
         2 ** int(np.log2(PAIR_SAMPLING_TIME / candidates.pair_cost)) - 1, FEWEST_PAIR_SAMPLES
     )
@@ -90,7 +87,7 @@ def _selected_sets(selector: str, data: Patterns) -> Floats:
 
 
 def _pair_costs(candidates: SetScorer, data: Patterns) -> Floats:
-    if isinstance(candidates, Thresholded) and candidates.score.listed is not None:
+    if candidates.listed is not None:
         return np.zeros(len(data.collections))
     return pair_counts(data.collections.sizes) * candidates.pair_cost
 
@@ -110,5 +107,5 @@ def _sampling_costs(candidates: SetScorer, selector: str, data: Patterns, sample
     # Nearly all the sets of `greedy` come from a collection's largest patterns.
     largest = data.largest_patterns
     cost = cost_of(candidates, selector, largest, samples)
-    meetings = np.minimum(data.collections.sizes, samples) * largest * candidates.pair_cost
-    return cost.own + cost.per_outsider + (0 if isinstance(candidates, Scorer) else meetings)
+    meetings = np.minimum(data.collections.sizes, samples) * largest
+    return cost.own + cost.per_outsider + candidates.meeting_cost(meetings)

@@ -36,7 +36,8 @@ class Enumeration:
             sets = pattern_sets(self._candidates, self._selector, self._data.patterns[which[batch]])
             owner, outsider = self._rows(which[batch])
             own[batch] = sets.own()
-            joined[batch] = sets.joined(owner, outsider, owner, len(batch))
+            slots, totals = sets.joined(owner, outsider, owner)
+            joined[batch[slots]] = totals
         return own, joined
 
     def _rows(self, patterns: Ints) -> tuple[Ints, Ints]:
@@ -53,7 +54,7 @@ def _neighbours(candidates: SetScorer, selector: str, data: Patterns) -> tuple[R
     """Each pattern's run in a list of the outsiders that could join it, if few can."""
     if not isinstance(candidates, Thresholded) or candidates.score.listed is None:
         return None
-    if candidates.linkage == "average" and selector != "pairs":
+    if candidates.carries_strangers(selector):
         return None
     left, right = candidates.score.listed
     links = (data.pattern[left] != data.pattern[right]) & (candidates.pair_levels(left, right) > 0)

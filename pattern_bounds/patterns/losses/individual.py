@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.arrays import Bools, Floats, Ints
-from pattern_bounds.patterns.candidates.batches import equal_sized
+from pattern_bounds.patterns.candidates.batches import CELLS, equal_sized, spans
+from pattern_bounds.patterns.candidates.cost import Cost
 from pattern_bounds.patterns.candidates.partitions import Partitions
-from pattern_bounds.patterns.candidates.scorer import Scorer
 from pattern_bounds.patterns.data.patterns import Patterns
 from pattern_bounds.patterns.losses.enumeration import Enumeration
 from pattern_bounds.patterns.losses.overlaps import Overlaps
@@ -15,7 +15,6 @@ from pattern_bounds.patterns.losses.pairings import NO_PARTNER, Pairings
 from pattern_bounds.patterns.losses.pattern_sets import PatternSets, cells_held, pattern_sets
 from pattern_bounds.patterns.losses.work import (
     SECOND,
-    Cost,
     Effort,
     SetScorer,
     check_feasible,
@@ -23,9 +22,8 @@ from pattern_bounds.patterns.losses.work import (
     set_counts,
 )
 from pattern_bounds.progress import tracked
+from pattern_bounds.selection.pattern_sections import Sampling
 
-SAMPLES = 256
-SCORER_SAMPLES = 32
 # A pattern is enumerated if that takes no more than its equal share of these.
 MISS_BUDGET = 3 * SECOND
 LINK_BUDGET = 20 * SECOND
@@ -44,8 +42,7 @@ class IndividualLosses:
     empirical_misses: Floats
     empirical_links: Floats
     exact: bool
-    samples: int = 0
-    sampled_units: int = 0
+    sampling: Sampling | None = None
 
 
 def individual_losses(
@@ -72,13 +69,14 @@ def individual_losses(
     misses = work.misses()
     work.record_links()
     sampled = int((work.samples_misses | work.samples_links).sum())
+    sampling = Sampling(size=work.samples, floor=0.0, units=sampled) if sampled else None
     wants_sampling = effort.samples is not None and sampled > 0
     if effort.exact or (exact_cost <= EXACT_RISK_BUDGET and not wants_sampling):
         own, joined = enumeration.scores(np.arange(len(data.patterns)))
         links = joined / (len(data) - data.patterns.sizes)[:, None]
-        return IndividualLosses(misses, 1 - own, links, True, work.samples, sampled)
+        return IndividualLosses(misses, 1 - own, links, True, sampling)
     estimates = pairings.false_link_estimates()
-    return IndividualLosses(misses, misses, estimates, False, work.samples, sampled)
+    return IndividualLosses(misses, misses, estimates, False, sampling)
 
 
 def never_linking_misses(selector: str, sizes: Ints) -> Floats:
@@ -88,8 +86,13 @@ def never_linking_misses(selector: str, sizes: Ints) -> Floats:
     return 1 - sizes / set_counts(selector, sizes)
 
 
-def zero_function_misses(selector: str, sizes: Ints) -> Floats:
-    return (set_counts(selector, sizes) > 0).astype(float)
+def shifted_losses(losses: IndividualLosses, alpha: float, selector: str, sizes: Ints) -> Floats:
+    """Each loss less that of the zero function, which misses every set and links nothing."""
+    shifted = losses.empirical_misses - (set_counts(selector, sizes) > 0)[:, None]
+    shifted *= alpha
+    for rows in spans(len(shifted), CELLS // shifted.shape[1]):
+        shifted[rows] += (1 - alpha) * losses.empirical_links[rows]
+    return shifted
 
 
 class _SampledWork:
@@ -106,10 +109,11 @@ class _SampledWork:
     ) -> None:
         self._candidates, self._selector, self._patterns = candidates, selector, data.patterns
         self._pairings, self._rng = pairings, rng
-        default = SCORER_SAMPLES if isinstance(candidates, Scorer) else SAMPLES
-        self.samples = effort.samples or default
+        self.samples = effort.samples or candidates.pattern_samples
         partners, sizes = pairings.partners, data.patterns.sizes
-        self._outsiders = np.where(partners == NO_PARTNER, 0, sizes[partners]).sum(axis=0)
+        self._outsiders: Ints = np.zeros_like(sizes)
+        for partner in partners:
+            self._outsiders += np.where(partner == NO_PARTNER, 0, sizes[partner])
         whole = cost_of(candidates, selector, sizes)
         self.samples_misses, self.samples_links = self._decide(whole, effort)
         self._check(whole, effort)
@@ -153,14 +157,18 @@ class _SampledWork:
         batches = self._batches(
             self.samples_links, self._outsiders + rounds * len(self._candidates)
         )
+        may_join = self._candidates.may_join(self._patterns, self._selector)
         for batch, sampled in tracked(batches, "Scoring pairs of patterns"):
             partners = self._pairings.partners[:, batch].ravel()
             paired = np.flatnonzero(partners != NO_PARTNER)
+            paired = paired[may_join(batch[paired % len(batch)], partners[paired])]
             position, outsider = self._patterns[partners[paired]].members()
             slots = paired[position]
             sets = self._sets(batch, sampled)
-            links = sets.joined(slots % len(batch), outsider, slots, len(partners))
-            self._pairings.add(batch, links.reshape(rounds, len(batch), -1))
+            linked, links = sets.joined(slots % len(batch), outsider, slots)
+            row, candidate = np.nonzero(links)
+            turn, pattern = np.divmod(linked[row], len(batch))
+            self._pairings.add(turn, batch[pattern], candidate, links[row, candidate])
 
     def _batches(self, sampled: Bools, further_cells: Ints | int) -> list[tuple[Ints, bool]]:
         sizes = self._patterns.sizes
@@ -176,12 +184,12 @@ class _SampledWork:
 def _partition_losses(
     candidates: Partitions, selector: str, data: Patterns, pairings: Pairings
 ) -> IndividualLosses:
-    patterns = np.arange(len(data.patterns))
-    misses, links = np.zeros((2, len(patterns), len(candidates)))
+    misses, links = np.zeros((2, len(data.patterns), len(candidates)))
     for k in tracked(range(len(candidates)), "Counting overlaps"):
         overlaps = Overlaps(data, candidates.groups[k])
         misses[:, k] = overlaps.misses(selector)
         links[:, k] = overlaps.false_link_rates(selector)
         to_partners = overlaps.links_to(pairings.partners, selector)
-        pairings.add(patterns, to_partners[:, :, None], slice(k, k + 1))
+        turn, pattern = np.nonzero(to_partners)
+        pairings.add(turn, pattern, np.full(len(turn), k), to_partners[turn, pattern])
     return IndividualLosses(misses, misses, links, True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pattern_bounds.arrays import Bools, Ints
+from pattern_bounds.arrays import Ints
 from pattern_bounds.patterns.candidates.batches import (
     CELLS,
     draw_pairs,
@@ -14,16 +14,12 @@ from pattern_bounds.patterns.candidates.batches import (
     spans,
 )
 from pattern_bounds.patterns.candidates.partitions import Partitions
-from pattern_bounds.patterns.candidates.scorer import Scorer
-from pattern_bounds.patterns.candidates.thresholded import Thresholded
 from pattern_bounds.patterns.data.patterns import Patterns, Runs
 from pattern_bounds.patterns.losses.overlaps import Overlaps
 from pattern_bounds.patterns.losses.work import SECOND, SetScorer
 
 BUDGET = SECOND
 MOST_DRAWS = 4_000_000
-# A soft score links a pair from here on.
-LINKING_SCORE = 0.5
 
 
 @dataclass(frozen=True)
@@ -71,14 +67,14 @@ class _LinkCounter:
         linked = 0
         for left, right in pairs:
             wanted = (self.data.pattern[left] == self.data.pattern[right]) == of_true_pairs
-            linked += int(self._links(left[wanted], right[wanted]).sum())
+            linked += int(self.candidates.links(self.k, left[wanted], right[wanted]).sum())
         return linked * weight
 
     def _pairs(self, groups: Runs) -> tuple[Iterable[tuple[Ints, Ints]], float]:
         """Pairs to look at, and how many each stands for."""
         candidates, counts = self.candidates, pair_counts(groups.sizes)
-        if isinstance(candidates, Thresholded) and candidates.score.listed is not None:
-            return [candidates.score.listed], 1.0
+        if candidates.listed is not None:
+            return [candidates.listed], 1.0
         affordable = int(BUDGET / candidates.pair_cost)
         if self.never_sample or counts.sum() <= affordable:
             return pairs_within(groups), 1.0
@@ -89,9 +85,3 @@ class _LinkCounter:
         owners = owners[counts[owners] > 0]
         pairs = (draw_pairs(self.rng, groups[owners[span]]) for span in spans(len(owners), CELLS))
         return pairs, float(counts.sum()) / draws
-
-    def _links(self, left: Ints, right: Ints) -> Bools:
-        if isinstance(self.candidates, Scorer):
-            pairs = zip(left.tolist(), right.tolist(), strict=True)
-            return self.candidates.scores(pairs)[:, self.k] >= LINKING_SCORE
-        return self.candidates.score.of(left, right) >= self.candidates.thresholds[self.k]

@@ -15,34 +15,72 @@ class Pairings:
     def __init__(self, sizes: Ints, rounds: int, candidates: int, rng: np.random.Generator) -> None:
         n, pairs = len(sizes), len(sizes) // 2
         self._sizes = sizes
-        self._seat = np.array([rng.permutation(n) for _ in range(rounds)], dtype=np.int32)
         self.partners = np.full((rounds, n), NO_PARTNER, dtype=np.int32)
         self.pair_sizes = np.empty((rounds, pairs), dtype=np.int32)
-        for turn, seat in enumerate(self._seat):
-            first, second = np.argsort(seat)[: 2 * pairs].reshape(2, pairs)
+        # Each pattern's pair, numbered through all the rounds.
+        self._pair = np.empty((rounds, n), dtype=np.int32)
+        for turn in range(rounds):
+            seat, seated = rng.permutation(n), np.empty(n, dtype=np.intp)
+            seated[seat] = np.arange(n)
+            first, second = seated[: 2 * pairs].reshape(2, pairs)
             self.partners[turn, first], self.partners[turn, second] = second, first
             self.pair_sizes[turn] = sizes[first] + sizes[second]
-        self._pair_links = np.zeros((rounds, pairs, candidates), dtype=np.float32)
+            self._pair[turn] = turn * pairs + seat % pairs
+        self._pair_links = [_Tally(rounds * pairs) for _ in range(candidates)]
         self._pattern_links = np.zeros((n, candidates))
 
-    def add(self, patterns: Ints, links: Floats, columns: slice = slice(None)) -> None:
-        """Record link(pattern, partner), given as [round, pattern, candidate]."""
-        self._pattern_links[patterns, columns] += links.sum(axis=0)
-        pairs = self.pair_sizes.shape[1]
-        for turn, found in enumerate(links):
-            side, pair = np.divmod(self._seat[turn, patterns], pairs)
-            # Both halves of a pair may be here, and an indexed += would keep only one.
-            for half in (np.flatnonzero(side == 0), np.flatnonzero(side == 1)):
-                self._pair_links[turn, pair[half], columns] += found[half].astype(np.float32)
+    def add(self, turn: Ints, pattern: Ints, candidate: Ints, links: Floats) -> None:
+        """Record link(pattern, its partner in that turn). Those that are 0 may be left out."""
+        width = len(self._pair_links)
+        np.add.at(self._pattern_links.reshape(-1), pattern * width + candidate, links)
+        order = np.argsort(candidate.astype(np.min_scalar_type(width)), kind="stable")
+        pairs, values = self._pair[turn, pattern][order], links.astype(np.float32)[order]
+        counts = np.bincount(candidate)
+        ends = np.cumsum(counts)
+        for k in np.flatnonzero(counts):
+            own = slice(ends[k] - counts[k], ends[k])
+            self._pair_links[k].add(pairs[own], values[own])
 
     def link_rates(self, candidate: int) -> Floats:
         """x = (link(P, P′) + link(P′, P))/t, as [round, pair], never rounded down."""
-        links = self._pair_links[:, :, candidate].astype(float)
-        return np.minimum(links * ROUND_UP / self.pair_sizes, 1)
+        rates = self._pair_links[candidate].sums().astype(float).reshape(self.pair_sizes.shape)
+        rates *= ROUND_UP
+        rates /= self.pair_sizes
+        return np.minimum(rates, 1, out=rates)
 
     def false_link_estimates(self) -> Floats:
-        """Each pattern's false-link rate over all outsiders, estimated without bias."""
+        """Each pattern's false-link rate over all outsiders, estimated without bias. Ask once."""
         rounds, pairs = self.pair_sizes.shape
         n = len(self._sizes)
         meetings = rounds * 2 * pairs / (n * (n - 1))
-        return self._pattern_links / (meetings * (self._sizes.sum() - self._sizes))[:, None]
+        estimates = self._pattern_links
+        del self._pattern_links
+        estimates /= (meetings * (self._sizes.sum() - self._sizes))[:, None]
+        return estimates
+
+
+class _Tally:
+    """Sums in single precision. Few pairs link, so the terms are listed while that is smaller."""
+
+    def __init__(self, length: int) -> None:
+        self._length = length
+        self._terms: list[tuple[Ints, Floats]] = []
+        self._listed = 0
+        self._dense: Floats | None = None
+
+    def add(self, places: Ints, values: Floats) -> None:
+        if self._dense is not None:
+            np.add.at(self._dense, places, values)
+            return
+        self._terms.append((places.copy(), values.copy()))
+        self._listed += len(places)
+        if 2 * self._listed > self._length:
+            self._dense, self._terms = self.sums(), []
+
+    def sums(self) -> Floats:
+        if self._dense is not None:
+            return self._dense
+        sums = np.zeros(self._length, dtype=np.float32)
+        for places, values in self._terms:
+            np.add.at(sums, places, values)
+        return sums

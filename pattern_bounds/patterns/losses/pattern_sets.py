@@ -1,7 +1,8 @@
 """The mean score of a pattern's sets, alone and with an outsider added.
 
 Each class holds a batch of N patterns of one size. `own()` is [N, K]. `joined` takes rows of
-(pattern in the batch, outsider, slot), sorted by slot, and sums their mean scores into the slots.
+(pattern in the batch, outsider, slot), sorted by slot, and sums their mean scores by slot. It gives
+only the slots where something may link, and their sums [slot, K].
 """
 
 from collections.abc import Iterator
@@ -47,19 +48,18 @@ class LinkedSubsets:
         totals = self._candidates.totals(self._linkage.levels, np.arange(patterns), patterns)
         return totals / self._count
 
-    def joined(self, owner: Ints, outsider: Ints, slots: Ints, length: int) -> Floats:
-        totals = np.zeros((length, len(self._candidates)))
+    def joined(self, owner: Ints, outsider: Ints, slots: Ints) -> tuple[Ints, Floats]:
+        sums = _SlotSums(len(self._candidates))
         for rows, to_members in self._rows_that_may_link(owner, outsider):
             levels = self._linkage.joined(itemgetter(owner[rows]), to_members)
-            first, end = slots[rows[0]], slots[rows[-1]] + 1
-            totals[first:end] += self._candidates.totals(levels, slots[rows] - first, end - first)
-        return np.divide(totals, self._count, out=totals)
+            used, place = _compact(slots[rows])
+            sums.add(used, self._candidates.totals(levels, place, len(used)))
+        return sums.divided_by(self._count)
 
     def _rows_that_may_link(self, owner: Ints, outsider: Ints) -> Iterator[tuple[Ints, Values]]:
         for span in spans(len(owner), CELLS // self._members.shape[1]):
             values = self._candidates.pair_values(self._members[owner[span]], outsider[span, None])
-            # Only an average can carry an outsider that is linked to no member.
-            carries = self._candidates.linkage == "average"
+            carries = self._candidates.carries_strangers("greedy")
             live = np.arange(len(values)) if carries else np.flatnonzero(values.any(axis=1))
             for piece in spans(len(live), CELLS // self._cells_per_row):
                 yield span.start + live[piece], values[live[piece]]
@@ -76,13 +76,14 @@ class ScoredSubsets:
         means = [self._mean(self._sets(pattern)) for pattern in range(len(self._members))]
         return np.array(means)
 
-    def joined(self, owner: Ints, outsider: Ints, slots: Ints, length: int) -> Floats:
-        totals = np.zeros((length, len(self._candidates)))
+    def joined(self, owner: Ints, outsider: Ints, slots: Ints) -> tuple[Ints, Floats]:
+        used, place = _compact(slots)
+        totals = np.zeros((len(used), len(self._candidates)))
         for rows in np.split(np.arange(len(owner)), np.flatnonzero(np.diff(owner)) + 1):
             sets = self._sets(owner[rows[0]]) if len(rows) else []
-            for added, slot in zip(outsider[rows].tolist(), slots[rows], strict=True):
+            for added, slot in zip(outsider[rows].tolist(), place[rows], strict=True):
                 totals[slot] += self._mean([[*members, added] for members in sets])
-        return totals
+        return used, totals
 
     def _sets(self, pattern: int) -> list[list[int]]:
         return [self._members[pattern][mask].tolist() for mask in self._masks[pattern].T]
@@ -113,22 +114,46 @@ class MemberPairs:
             totals += self._candidates.pair_totals(left, right, owner, patterns)
         return totals / count
 
-    def joined(self, owner: Ints, outsider: Ints, slots: Ints, length: int) -> Floats:
+    def joined(self, owner: Ints, outsider: Ints, slots: Ints) -> tuple[Ints, Floats]:
         members = member_grid(self._patterns)
         if self._sample is not None and self._sample[0] < members.shape[1]:
             count, rng = self._sample
             members = members[:, :1] + rng.integers(members.shape[1], size=(len(members), count))
         count = members.shape[1]
-        totals = np.zeros((length, len(self._candidates)))
+        sums = _SlotSums(len(self._candidates))
         for span in spans(len(owner), CELLS // count):
-            first, end = slots[span.start], slots[span.stop - 1] + 1
-            totals[first:end] += self._candidates.pair_totals(
-                members[owner[span]].ravel(),
-                np.repeat(outsider[span], count),
-                np.repeat(slots[span] - first, count),
-                end - first,
+            used, place = _compact(slots[span])
+            left, right = members[owner[span]].ravel(), np.repeat(outsider[span], count)
+            sums.add(
+                used, self._candidates.pair_totals(left, right, np.repeat(place, count), len(used))
             )
-        return totals / count
+        return sums.divided_by(count)
+
+
+def _compact(slots: Ints) -> tuple[Ints, Ints]:
+    """The distinct slots among sorted ones, and where each is among those."""
+    new = np.diff(slots, prepend=-1) != 0
+    return slots[new], np.cumsum(new) - 1
+
+
+class _SlotSums:
+    """Sums that arrive in pieces. A piece may begin with the slot that the last one ended on."""
+
+    def __init__(self, candidates: int) -> None:
+        self._slots: list[Ints] = [np.zeros(0, dtype=np.intp)]
+        self._sums: list[Floats] = [np.zeros((0, candidates))]
+
+    def add(self, slots: Ints, sums: Floats) -> None:
+        if len(self._slots[-1]) and self._slots[-1][-1] == slots[0]:
+            self._sums[-1][-1] += sums[0]
+            slots, sums = slots[1:], sums[1:]
+        if len(slots):
+            self._slots.append(slots)
+            self._sums.append(sums)
+
+    def divided_by(self, count: int) -> tuple[Ints, Floats]:
+        sums = np.concatenate(self._sums)
+        return np.concatenate(self._slots), np.divide(sums, count, out=sums)
 
 
 PatternSets = LinkedSubsets | ScoredSubsets | MemberPairs

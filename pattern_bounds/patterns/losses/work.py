@@ -1,7 +1,4 @@
-"""Rough costs in nanoseconds, from sizes alone. They decide what is enumerated or refused.
-
-They are formulas and never timings, so that a run repeats on any machine.
-"""
+"""Adds up the costs that candidates state, and refuses work that is too long or too large."""
 
 from dataclasses import dataclass
 
@@ -10,6 +7,7 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.candidates.batches import pair_counts
+from pattern_bounds.patterns.candidates.cost import Cost
 from pattern_bounds.patterns.candidates.scorer import Scorer
 from pattern_bounds.patterns.candidates.thresholded import Thresholded
 
@@ -17,13 +15,12 @@ SetScorer = Thresholded | Scorer
 
 SECOND = 1e9
 LONGEST_RUN = 1800 * SECOND
-# Stands for work that does not fit in memory. It is finite, so that zero times it is zero.
-IMPOSSIBLE = 1e100
-LARGEST_ARRAY_BYTES = 8.1e8
-LARGEST_ENUMERATED = {"complete": 24, "average": 23, "single": 20, "scorer": 20}
-# Per subset: the fixed cost, and the cost for each member of the group.
-ENUMERATED_COST = {"complete": (5, 0), "average": (40, 0), "single": (5, 8)}
-DRAWN_COST = {"complete": (5, 0.3), "average": (40, 2), "single": (5, 8)}
+# Past this, a number of minutes would say nothing.
+HOPELESS = 100 * LONGEST_RUN
+# Subsets are counted as if no group were larger, which keeps every cost finite.
+LARGEST_COUNTED = 300
+# Losses are held as matrices of units by candidates, and one of this size takes a gigabyte.
+MOST_LOSSES = 120_000_000
 
 
 @dataclass(frozen=True)
@@ -40,48 +37,31 @@ class Effort:
         return "Use --selector pairs, fewer --samples, or a partition with --predicted."
 
 
-@dataclass(frozen=True)
-class Cost:
-    """For each group: scoring its own sets, and scoring them with one outsider added."""
-
-    own: Floats
-    per_outsider: Floats
-
-
 def set_counts(selector: str, sizes: Ints) -> Floats:
-    """A group's pairs, or its non-empty subsets; the count is capped where it is hopeless."""
-    return pair_counts(sizes) if selector == "pairs" else np.exp2(np.minimum(sizes, 300)) - 1
+    """A group's pairs, or its non-empty subsets."""
+    if selector == "pairs":
+        return pair_counts(sizes)
+    return np.exp2(np.minimum(sizes, LARGEST_COUNTED)) - 1
 
 
 def cost_of(candidates: SetScorer, selector: str, sizes: Ints, samples: int | None = None) -> Cost:
     """The cost of enumerating, or of drawing `samples` sets from each group."""
-    size = sizes.astype(float)
     sets = set_counts(selector, sizes) if samples is None else np.full(len(sizes), float(samples))
-    if selector == "pairs":
-        members = size if samples is None else np.minimum(size, samples)
-        return Cost(sets * candidates.pair_cost, members * candidates.pair_cost)
-    if isinstance(candidates, Scorer):
-        kind, memory = "scorer", np.zeros(len(sizes))
-        own = per_outsider = sets * candidates.pair_cost * (1 + size / 10)
-    else:
-        kind = candidates.linkage
-        fixed, per_member = (ENUMERATED_COST if samples is None else DRAWN_COST)[kind]
-        per_pair = {"complete": 0, "average": 0.2 * (samples is not None), "single": 4}[kind]
-        each_set = sets * (fixed + per_member * size)
-        own = each_set + pair_counts(sizes) * (candidates.pair_cost + per_pair * sets)
-        per_outsider = each_set + size * candidates.pair_cost
-        memory = size**2 * (16 if kind == "average" else 1 + (len(candidates) > 254))
-    if samples is None:
-        too_large = sizes > LARGEST_ENUMERATED[kind]
-    else:
-        too_large = np.maximum(memory, sets * size * (3 if kind == "complete" else 10))
-        too_large = too_large > LARGEST_ARRAY_BYTES
-    return Cost(np.where(too_large, IMPOSSIBLE, own), np.where(too_large, IMPOSSIBLE, per_outsider))
+    if selector != "pairs":
+        return candidates.subset_cost(sizes, sets, drawn=samples is not None)
+    members = (sizes if samples is None else np.minimum(sizes, samples)).astype(float)
+    return Cost(sets * candidates.pair_cost, members * candidates.pair_cost)
 
 
 def check_feasible(cost: float, task: str, way_out: str) -> None:
     if cost > LONGEST_RUN:
-        verdict = "cannot finish"
-        if cost < 100 * LONGEST_RUN:
-            verdict = f"would take about {cost / (60 * SECOND):,.0f} minutes"
-        raise InputError(f"{task} {verdict}. {way_out}")
+        minutes = f"would take about {cost / (60 * SECOND):,.0f} minutes"
+        raise InputError(f"{task} {minutes if cost < HOPELESS else 'cannot finish'}. {way_out}")
+
+
+def check_matrix_size(units: int, noun: str, candidates: int) -> None:
+    if units * candidates > MOST_LOSSES:
+        raise InputError(
+            f"{candidates:,} candidates on {units:,} {noun} need too much memory. Give at most "
+            f"{MOST_LOSSES // units:,} candidates (--thresholds or --predicted)."
+        )

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.learned.values import read_fitted
 from pattern_bounds.patterns.learned.columns import choose_columns
 from pattern_bounds.patterns.learned.split import FitSplit
+from pattern_bounds.patterns.learned.values import read_fitted
 from tests.patterns.learned.records import (
     column,
     fit_mask,

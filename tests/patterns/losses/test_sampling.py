@@ -160,7 +160,8 @@ def test_pairings_are_uniform_and_estimate_all_links_without_bias():
     assert chisquare(list(Counter(map(tuple, partners)).values())).pvalue > 0.001
     assert len(set(map(tuple, partners))) == 15
     met = np.where(partners < 0, 0, links[np.arange(5), partners])
-    pairings.add(np.arange(5), met[:, :, None])
+    turn, pattern = np.nonzero(met)
+    pairings.add(turn, pattern, np.zeros_like(turn), met[turn, pattern])
     rates = links.sum(axis=1) / (sizes.sum() - sizes)
     assert pairings.false_link_estimates()[:, 0] == approx(rates, rel=0.1)
 

@@ -11,7 +11,6 @@ from pattern_bounds.patterns.bounds.individual_certified import (
 )
 from pattern_bounds.patterns.data.labels import Labels
 from pattern_bounds.patterns.data.patterns import Patterns
-from pattern_bounds.patterns.options import IndividualOptions, SizeOptions
 from pattern_bounds.report.result import Assumption
 
 
@@ -25,28 +24,33 @@ class SizeLimit:
     tail: Tail | None = None
 
 
-def declared_tail(options: SizeOptions) -> Tail | None:
-    if options.tail_c is None or options.tail_rate is None:
-        return None
-    start = 1 if options.tail_from is None else options.tail_from
-    return Tail(options.tail_c, options.tail_rate, start)
+def declared_tail(c: float | None, rate: float | None, start: int | None) -> Tail | None:
+    return None if c is None or rate is None else Tail(c, rate, 1 if start is None else start)
 
 
-def size_limit(labels: Labels, whole: Patterns, n: int, options: IndividualOptions) -> SizeLimit:
+def size_limit(
+    labels: Labels,
+    whole: Patterns,
+    n: int,
+    *,
+    delta: float,
+    max_size: int | None,
+    tail: Tail | None,
+) -> SizeLimit:
     """Sizes are checked on all the data, the fit split included."""
     largest = int(whole.patterns.sizes.max())
-    if tail := declared_tail(options):
-        size, eta = tail_size(n, options.delta, tail.c, tail.rate, tail.start)
+    if tail is not None:
+        size, eta = tail_size(n, delta, tail.c, tail.rate, tail.start)
         fix = "Raise --tail-c, --tail-rate or --tail-from"
         _check_largest(labels, whole, size, f"the {size:,} that the tail leaves room for. {fix}")
         return SizeLimit(size, _tail_assumption(tail, size, whole), eta, tail)
-    if options.max_size is None:
+    if max_size is None:
         text = (
             f"No pattern has more than {_members(largest)}: the largest size seen. Declare the "
             "true limit with --max-size."
         )
         return SizeLimit(largest, Assumption(id="max-size", status="estimated", text=text))
-    size = options.max_size
+    size = max_size
     _check_largest(labels, whole, size, f"--max-size {size}. Raise --max-size, or leave it out")
     text = f"No pattern has more than {_members(size)}."
     return SizeLimit(size, Assumption(id="max-size", status="declared", text=text))

@@ -1,0 +1,1 @@
+"""The assumptions, warnings and sections of the two engines' reports."""
