@@ -9,8 +9,8 @@ from pattern_bounds.reading.context import Context
 _ENCODINGS = ["ascii", "cp1252", "utf-8", "utf-8-sig"] + [
     f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")
 ]
-# Accented letters and typographic marks in UTF-8, which no real cp1252 text contains.
-_SURELY_UTF8 = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+# Accents, typographic marks and the byte order mark in UTF-8; no real cp1252 text has these.
+_SURELY_UTF8 = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xef\xbb\xbf")
 
 
 def to_utf8(data: bytes, context: Context) -> bytes:

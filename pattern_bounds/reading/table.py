@@ -1,33 +1,28 @@
 """A table whose columns are interpreted on demand: as labels, numbers or times."""
 
 import difflib
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from pattern_bounds.arrays import Bools, Floats, Ints, Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.column_names import loose, name_columns
 from pattern_bounds.reading.context import CellError, Context, shown
-from pattern_bounds.reading.date_fields import is_date
-from pattern_bounds.reading.dates import Dates, read_alike, read_dates, to_seconds
-from pattern_bounds.reading.grid import Codes, Grid, first_rows, spread
+from pattern_bounds.reading.date_columns import DateColumns
+from pattern_bounds.reading.dates import Dates, to_seconds
+from pattern_bounds.reading.grid import Codes, Grid
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.joined_times import join_times
+from pattern_bounds.reading.label_columns import LabelColumns
 from pattern_bounds.reading.number_columns import NumberColumns
 from pattern_bounds.reading.numbers import MISSING, number_in, truth_values, why_not_a_number
 
 Content = Literal["number", "date", "text", "empty"]
-_MONTH_DOT_YEAR = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")
-_SHORTENED = re.compile(r"\d[.,]\d{1,5}E\+\d\d")
 _MOSTLY = 0.9
-_SAMPLE_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -44,10 +39,9 @@ class Table:
     def __init__(self, cells: Grid, sha256: str, context: Context) -> None:
         self._cells, self.context = cells, context
         self._index, self._repeated = name_columns(cells, context)
-        self._trimmed_columns: dict[int, Texts] = {}
-        self._codes: dict[str, Codes] = {}
-        self._date_columns: dict[str, Dates | None] = {}
-        self._numbers = NumberColumns(cells, self._index.values(), self._trimmed, context)
+        self._labels = labels = LabelColumns(cells, context)
+        self._dates = DateColumns(cells, labels, context)
+        self._numbers = NumberColumns(cells, self._index.values(), labels.trimmed, context)
         self.name, self.sha256, self.rows = context.name, sha256, cells.rows
         self.columns: tuple[str, ...] = tuple(self._index)
         self.guesses: list[Guess] = context.guesses
@@ -91,11 +85,10 @@ class Table:
         """
         name = ",".join(columns)
         if name not in self._index:
-            parts = [self._trimmed(self._index[column]) for column in columns]
-            self._index[name] = index = -len(self._index)
-            self._trimmed_columns[index] = cells = join_times(parts)
+            parts = [self._labels.trimmed(self._index[column]) for column in columns]
+            self._index[name] = self._labels.add(join_times(parts))
             with self._placed(name):
-                self._date_columns[name] = read_dates(cells, self.context)
+                self._dates.require(self._index[name])
         return name
 
     def note(self, text: str, flag: str) -> None:
@@ -108,22 +101,7 @@ class Table:
 
     def codes(self, column: str) -> Codes:
         """The result is shared between calls, so do not write to it."""
-        if column not in self._codes:
-            index = self._index[column]
-            found = self._cells.codes(index) if index >= 0 and self._cells.is_tidy(index) else None
-            if found is None:
-                codes, labels = pd.factorize(self.text(column))
-                empty = np.flatnonzero(labels == "")
-                found = Codes(codes, first_rows(codes), int(empty[0]) if empty.size else None)
-            self._codes[column] = found
-            sample = self.text(column, spread(self.rows, _SAMPLE_ROWS))
-            if example := next(filter(_SHORTENED.fullmatch, sample), None):
-                self.context.guess(
-                    f"The column {shown(column)} holds {shown(example)}, which is how a "
-                    "spreadsheet shortens a long id, so different ids may have merged. Export "
-                    "them as text."
-                )
-        return self._codes[column]
+        return self._labels.codes(self._index[column], column)
 
     def verbatim(self, column: str, rows: Ints | None = None) -> Texts:
         """Cells as they are in the file, for writing them back."""
@@ -135,35 +113,22 @@ class Table:
 
     def text(self, column: str, rows: Ints | None = None) -> Texts:
         """Labels as written, but for stray spaces; "" where a cell is empty."""
-        index = self._index[column]
-        if index < 0:
-            return self._trimmed(index)[slice(None) if rows is None else rows].copy()
         if rows is not None:
             rows = np.flatnonzero(rows) if np.asarray(rows).dtype == bool else np.asarray(rows, int)
-        labels = self._cells.text(index, rows)
-        if rows is None and self._cells.is_tidy(index):
-            return labels
-        if self.context.options.spaces != "keep" and (tidied := _trim(labels)) is not labels:
-            self.context.guess("Stray and no-break spaces in labels were tidied.", "spaces")
-            labels = tidied
-        if unicodedata.is_normalized("NFC", "\0".join(labels)):
-            return labels.copy()
-        # An accent may be stored with its letter or after it; the label is the same.
-        return np.array([unicodedata.normalize("NFC", label) for label in labels], dtype=object)
+        return self._labels.text(self._index[column], rows)
 
     def kind(self, column: str) -> Content:
-        if self._dates(column) is not None:
-            return "date"
         index = self._index[column]
-        sample = self._cells.text(index, spread(self.rows, _SAMPLE_ROWS))
-        if len(sample) == _SAMPLE_ROWS and all(map(_is_word, _trim(sample))):
+        if self._dates.find(index) is not None:
+            return "date"
+        if all(c not in MISSING and np.isnan(number_in(c)) for c in self._labels.sample(index)):
             return "text"
         numbers = self._numbers.readings(index)[0]
         if not numbers.unread.any():
             return "empty" if np.isnan(numbers.values).all() else "number"
         read, unread = int((~np.isnan(numbers.values)).sum()), int(numbers.unread.sum())
         if read >= _MOSTLY * (read + unread):
-            example = min(self._trimmed(index)[numbers.unread])
+            example = min(self._labels.trimmed(index)[numbers.unread])
             self.context.guess(
                 f"The column {shown(column)} is mostly numbers, but counts as text because it "
                 f"holds {shown(example)}."
@@ -181,7 +146,7 @@ class Table:
             numbers = self._numbers.settled(index)
             values = numbers.values
             if numbers.unread.any():
-                cells, row = self._trimmed(index), int(numbers.unread.argmax())
+                cells, row = self._labels.trimmed(index), int(numbers.unread.argmax())
                 if (truths := truth_values(cells)) is None:
                     raise CellError(row, why_not_a_number(cells[row], self.context.flag("decimal")))
                 values = truths
@@ -193,56 +158,23 @@ class Table:
     def times(self, column: str, missing: bool = False, series: Ints | None = None) -> Times:
         """`series` has a code for each row; --timezone follows the order of the rows in each."""
         with self._placed(column):
-            dates = self._dates(column)
-            if dates is None:
-                numbers = self._numbers.readings(self._index[column])[0]
+            index = self._index[column]
+            if self._dates.find(index) is None:
+                numbers = self._numbers.readings(index)[0]
                 if numbers.unread.sum() <= (~np.isnan(numbers.values)).sum():
                     return Times(self.numbers(column, missing), is_date=False)
-                dates = read_dates(self._trimmed(self._index[column]), self.context)
-            values = to_seconds(dates, self.context, self._all_dates, series)
+            values = to_seconds(self._dates.require(index), self.context, self._all_dates, series)
             if not missing:
                 self._refuse(column, np.isnan(values), "time")
         return Times(values, is_date=True)
 
-    def _trimmed(self, index: int) -> Texts:
-        if index not in self._trimmed_columns:
-            raw = self._cells.text(index)
-            self._trimmed_columns[index] = raw if self._cells.is_tidy(index) else _trim(raw)
-        return self._trimmed_columns[index]
-
-    def _dates(self, column: str) -> Dates | None:
-        """The column's dates, if it holds nothing else."""
-        if column not in self._date_columns:
-            index, dates = self._index[column], None
-            if self._begins_with_a_date(index):
-                if (characters := self._cells.characters(index)) is not None:
-                    dates = read_alike(characters, self.context)
-                with suppress(CellError):
-                    dates = dates or read_dates(self._trimmed(index), self.context)
-            self._date_columns[column] = dates
-        return self._date_columns[column]
-
-    def _begins_with_a_date(self, index: int) -> bool:
-        first = self._cells.text(index, np.array([0]))[0].strip().replace("\u00a0", " ")
-        if first in MISSING:
-            typed = self._cells.typed(index)
-            if typed is not None and (np.abs(np.modf(typed[0])[0] - 0.2) > 0.011).any():
-                return False
-            first = next((cell for cell in self._trimmed(index) if cell not in MISSING), "")
-        if not re.fullmatch(r"\d+\.\d+", first):
-            return is_date(first)
-        # Only months like 01.2024 are both numbers and dates, and a leading zero gives them away.
-        cells = self._trimmed(index) if _MONTH_DOT_YEAR.fullmatch(first) else [first]
-        months = (_MONTH_DOT_YEAR.fullmatch(cell) or cell in MISSING for cell in cells)
-        return all(months) and any(cell.startswith("0") for cell in cells)
-
     def _all_dates(self) -> list[Dates]:
-        return [dates for column in self.columns if (dates := self._dates(column)) is not None]
+        return list(filter(None, (self._dates.find(self._index[name]) for name in self.columns)))
 
     def _refuse(self, column: str, bad: Bools, wanted: str) -> None:
         if bad.any():
             row = int(bad.argmax())
-            cell = self._trimmed(self._index[column])[row]
+            cell = self._labels.trimmed(self._index[column])[row]
             if cell in MISSING:
                 found = f"holds {shown(cell)}" if cell else "is empty"
                 raise CellError(row, f"the cell {found}. Give it a {wanted}, or remove the row.")
@@ -254,13 +186,3 @@ class Table:
             yield
         except CellError as error:
             raise InputError(f"{self.place(error.row, column)}: {error.problem}") from None
-
-
-def _trim(cells: Texts) -> Texts:
-    """The same array if nothing changes."""
-    trimmed = np.array([cell.strip().replace("\u00a0", " ") for cell in cells], dtype=object)
-    return cells if np.array_equal(cells, trimmed) else trimmed
-
-
-def _is_word(cell: str) -> bool:
-    return cell not in MISSING and np.isnan(number_in(cell))

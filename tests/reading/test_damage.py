@@ -109,8 +109,9 @@ def archive(member):
         (b"<!DOCTYPE html>\n<html>", "a web page"),
         (b"a,b\n1,2\n3,\x00\n", "line 3: there is a NUL byte"),
         ("a\né\n".encode() + "é\n".encode("cp1252"), "line 3: .*not valid utf-8.*--encoding"),
+        (b"\xef\xbb\xbfa\nM\xfcller\nx\n", "line 2: .*not valid utf-8"),
     ],
-    ids=["xlsx", "zip", "short gzip", "bad gzip", "html", "nul", "mixed encodings"],
+    ids=["xlsx", "zip", "short gzip", "bad gzip", "html", "nul", "mixed encodings", "marked"],
 )
 def test_the_wrong_kind_of_file_is_named(content, message, tmp_path):
     with pytest.raises(InputError, match=message):
