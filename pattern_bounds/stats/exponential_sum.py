@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from pattern_bounds.arrays import Floats
-from pattern_bounds.stats.log_product import LogProduct
+from pattern_bounds.stats.log_product import LogProduct, counted
 
 RELATIVE_ERROR = 1e-7
 ROUNDING_MARGIN = 1e-9
@@ -21,30 +21,33 @@ LAST_STRETCH = 80
 LARGEST_LOG_GROWTH = 5.0
 
 
-def log_tail(coefficients: Floats) -> float:
-    """ln Pr[Σ cᵢEᵢ > 0], erring upward. Raises ArithmeticError rather than return a doubt."""
+def log_tail(coefficients: Floats, counts: Floats | None = None) -> float:
+    """ln Pr[Σ cᵢEᵢ > 0], erring upward. Raises ArithmeticError rather than return a doubt.
+
+    With `counts`, each coefficient stands for that many equal ones.
+    """
     largest = float(coefficients.max())
     if largest <= 0:
         return -math.inf
     if coefficients.min() >= 0:
         return 0.0
     scaled = coefficients / largest
-    saddle, rates = _saddle(scaled)
+    saddle, rates = _saddle(scaled, counts)
     # Around the saddle, F(s₀ + width·z)/F(s₀) = ∏(1 − z·rate)⁻¹, and the squared rates sum to 1.
-    width = 1 / math.sqrt(float(rates @ rates) + saddle**-2)
+    width = 1 / math.sqrt(float(counted(rates, counts) @ rates) + saddle**-2)
     rates *= width
     scaled *= -saddle
-    log_peak = -float(np.log1p(scaled, out=scaled).sum()) - math.log(saddle)
-    integral = _integral(rates, pole=-width / saddle, top=width / (1 - saddle))
+    log_peak = -float(counted(np.log1p(scaled, out=scaled), counts).sum()) - math.log(saddle)
+    integral = _integral(rates, counts, pole=-width / saddle, top=width / (1 - saddle))
     return min(0.0, log_peak + math.log(width * integral / math.pi) + ROUNDING_MARGIN)
 
 
-def _saddle(scaled: Floats) -> tuple[float, Floats]:
+def _saddle(scaled: Floats, counts: Floats | None) -> tuple[float, Floats]:
     """A point near the minimum of F on (0, 1), and cᵢ/(1 − s₀cᵢ) there.
 
     Any point gives the same integral. Near the minimum nothing cancels.
     """
-    total, squares = float(scaled.sum()), float(scaled @ scaled)
+    total, squares = float(counted(scaled, counts).sum()), float(counted(scaled, counts) @ scaled)
     point = min(0.9, (math.hypot(total, 2 * math.sqrt(squares)) - total) / (2 * squares))
     low, high = 0.0, 1.0
     rates = np.empty_like(scaled)
@@ -54,8 +57,8 @@ def _saddle(scaled: Floats) -> tuple[float, Floats]:
         np.multiply(scaled, -point, out=rates)
         rates += 1
         np.divide(scaled, rates, out=rates)
-        slope = float(rates.sum()) - 1 / point
-        curvature = float(rates @ rates) + point**-2
+        slope = float(counted(rates, counts).sum()) - 1 / point
+        curvature = float(counted(rates, counts) @ rates) + point**-2
         if slope**2 < 0.01 * curvature:
             return point, rates
         low, high = (low, point) if slope > 0 else (point, high)
@@ -63,24 +66,24 @@ def _saddle(scaled: Floats) -> tuple[float, Floats]:
     raise ArithmeticError("The upper limit's saddle point was not found.")
 
 
-def _integral(rates: Floats, pole: float, top: float) -> float:
+def _integral(rates: Floats, counts: Floats | None, pole: float, top: float) -> float:
     # The path of steepest descent leaves the saddle toward the side of the third cumulant's sign.
-    side = math.copysign(BEND, float((rates * rates) @ rates) + pole**3)
+    side = math.copysign(BEND, float(counted(rates * rates, counts) @ rates) + pole**3)
     for step in STEPS:
         for bend in (side, -side, 0.0):
-            integral = _along_hyperbola(rates, pole, top, bend, step)
+            integral = _along_hyperbola(rates, counts, pole, top, bend, step)
             if integral is not None:
                 return integral
     raise ArithmeticError("The upper limit's integral did not converge.")
 
 
 def _along_hyperbola(
-    rates: Floats, pole: float, top: float, bend: float, step: float
+    rates: Floats, counts: Floats | None, pole: float, top: float, bend: float, step: float
 ) -> float | None:
     """The trapezoid rule on z = bend·(cosh y − 1) + i·sinh y, plus its error; None if too large."""
     # The node at y = 0 has the value 1 and half a weight.
     every_node = even_nodes = -0.5
-    start, log_product = 0, LogProduct(rates)
+    start, log_product = 0, LogProduct(rates, counts)
     for stop in range(FIRST_STRETCH, LAST_STRETCH):
         y = np.arange(start, stop, step)
         start = stop

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from pattern_bounds.stats import exponential_sum, log_product
-from pattern_bounds.stats.upper_limit import upper_limit
+from pattern_bounds.stats.upper_limit import ratio_quantile, upper_limit
 from tests.stats import race
 
 unit = st.one_of(st.floats(0, 1), st.sampled_from([0.0, 1.0, 0.5, 1e-9, 1 - 1e-9]))
@@ -112,3 +112,12 @@ def test_the_exact_chance_of_failure_is_within_delta(law, n):
         if upper_limit(values.repeat(counts), 0.3, weights.repeat(counts)) < truth
     )
     assert failure <= 0.3
+
+
+@pytest.mark.parametrize("share", [0, 0.0005, 0.02, 0.4])
+@pytest.mark.parametrize("delta", [0.3, 1e-9])
+def test_taking_the_zeros_together_changes_nothing(share, delta):
+    rng = np.random.default_rng(0)
+    x, w = rng.random(12_000) * (rng.random(12_000) < share), rng.integers(1, 6, 12_000) / 5
+    one_by_one = ratio_quantile(np.append(x * w, 1), np.append(w, 1), delta)
+    assert upper_limit(x, delta, w) == pytest.approx(one_by_one, rel=1e-7)
