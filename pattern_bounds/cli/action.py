@@ -14,6 +14,9 @@ from pattern_bounds.options.common import STANDARD_INPUT, ConfidenceOptions
 from pattern_bounds.record import json_text
 from pattern_bounds.report.result import Result
 
+# Reports keep these warnings for the scripts that look for them. Another one says the same.
+FOR_SCRIPTS = {"low-precision"}
+
 
 def act(command: Command, given: dict[str, Any]) -> None:
     """`given` holds the options as typed, and None where they are absent."""
@@ -37,7 +40,8 @@ def _tell_the_rest(result: Any) -> None:
         override = f" Override it with {guess.option}." if guess.option else ""
         tell(f"note ({guess.file})", guess.text + override)
     for warning in result.warnings:
-        tell(f"warning ({warning.id})", warning.text)
+        if warning.id not in FOR_SCRIPTS:
+            tell(f"warning ({warning.id})", warning.text)
     if gate := getattr(result, "gate", None):
         tell("gate passed" if gate.passed else "gate failed", gate.text)
         if not gate.passed:

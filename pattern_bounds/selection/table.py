@@ -19,7 +19,7 @@ BRIEFLY = {
 }
 SCOPE = {"block": "a new one", "individual": "a new set of as many"}
 # These warnings already say what to do next.
-ADVISING = {"poor-partition", "low-precision", "drift", "no-decay", "too-short"}
+ADVISING = {"poor-partition", "drift", "no-decay", "too-short"}
 
 
 def show(report: Report, options: ResultOptions) -> None:
