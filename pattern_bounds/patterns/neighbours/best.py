@@ -4,7 +4,9 @@ import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.neighbours.hashing import Hashes
+from pattern_bounds.patterns.neighbours.threads import in_threads, slices
 
+RECORDS_AT_ONCE = 8192
 # One integer holds a record, how unlike its neighbour is, and the neighbour; so a sort ranks them.
 ROW_BITS, LEVEL_BITS = 26, 12
 _ROW_MASK, _WORST = 2**ROW_BITS - 1, 2**LEVEL_BITS - 1
@@ -21,7 +23,8 @@ class Best:
 
     def __init__(self, records: int, count: int) -> None:
         self._records, self._count = records, count
-        self._kept: Hashes = np.zeros(0, dtype=np.uint64)
+        self._parts = slices(records, RECORDS_AT_ONCE)
+        self._kept: list[Hashes] = [np.zeros(0, dtype=np.uint64) for _ in self._parts]
         self._waiting: list[Hashes] = []
         self._worst_kept = np.full(records, _WORST, dtype=np.uint16)
 
@@ -36,32 +39,50 @@ class Best:
 
     def add(self, offers: list[Hashes]) -> None:
         self._waiting += offers
-        if sum(map(len, self._waiting)) > self._records * self._count // 2:
+        if sum(map(len, self._waiting)) > self._records * self._count // 3:
             self._merge()
 
     def table(self) -> Ints:
         """A row for each record, best first, filled up with the record itself."""
         self._merge()
-        counts = np.diff(self._firsts())
         table = np.arange(self._records, dtype=np.int32)[:, None].repeat(self._count, axis=1)
-        table[np.arange(self._count) < counts[:, None]] = self._kept.astype(np.int32) & _ROW_MASK
+        for part, kept in zip(self._parts, self._kept, strict=True):
+            counts = np.diff(_firsts(kept, part))
+            table[part][np.arange(self._count) < counts[:, None]] = kept & _ROW_MASK
         return table
 
     def _merge(self) -> None:
-        kept = np.concatenate([self._kept, *self._waiting])
-        self._kept, self._waiting = kept, []
-        kept.sort()
-        self._kept = kept = kept[np.r_[True, kept[1:] != kept[:-1]][: len(kept)]]
-        wanted = np.ones(len(kept), dtype=bool)
-        wanted[self._count :] = kept[self._count :] ^ kept[: -self._count] >= 2**_REST_BITS
-        self._kept = kept[wanted]
-        firsts = self._firsts()
-        full = np.diff(firsts) == self._count
-        self._worst_kept[full] = self._kept[firsts[1:][full] - 1] >> ROW_BITS & _WORST
+        waiting = np.concatenate([np.zeros(0, dtype=np.uint64), *self._waiting])
+        self._waiting = []
+        waiting.sort()
 
-    def _firsts(self) -> Ints:
-        starts = np.arange(self._records + 1, dtype=np.uint64) << _REST_BITS
-        return np.searchsorted(self._kept, starts)
+        def merge(place: int) -> None:
+            part = self._parts[place]
+            start, stop = np.searchsorted(waiting, _lowest(np.array([part.start, part.stop])))
+            kept = sorted_distinct(np.concatenate([self._kept[place], waiting[start:stop]]))
+            # An entry is out if the one `count` places before it is for the same record.
+            wanted = np.ones(len(kept), dtype=bool)
+            wanted[self._count :] = kept[self._count :] ^ kept[: -self._count] >= 2**_REST_BITS
+            self._kept[place] = kept = kept[wanted]
+            firsts = _firsts(kept, part)
+            full = np.diff(firsts) == self._count
+            self._worst_kept[part][full] = kept[firsts[1:][full] - 1] >> ROW_BITS & _WORST
+
+        in_threads(merge, range(len(self._parts)))
+
+
+def _lowest(rows: Ints) -> Hashes:
+    return rows.astype(np.uint64) << _REST_BITS
+
+
+def _firsts(kept: Hashes, part: slice) -> Ints:
+    return np.searchsorted(kept, _lowest(np.arange(part.start, part.stop + 1)))
+
+
+def sorted_distinct(values: np.ndarray) -> np.ndarray:
+    """Sorts in place, where `np.unique` would copy."""
+    values.sort()
+    return values[np.r_[True, values[1:] != values[:-1]][: len(values)]]
 
 
 def highest(scores: Floats, count: int) -> Ints:

@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Floats, Texts
-from pattern_bounds.patterns.learned.cells import learn_kind
+from pattern_bounds.patterns.learned.values import CELLS_TO_JUDGE, learn_kind
 from pattern_bounds.reading.numbers import is_missing
 from pattern_bounds.reading.table import Table
+
+# Or a search for 1985 would find the 1,985th day after the epoch.
+OFF_WHOLE_DAYS = 2**-20
 
 
 def searched_columns(table: Table, names: Sequence[str]) -> tuple[list[Texts], list[Floats]]:
@@ -18,9 +21,11 @@ def searched_columns(table: Table, names: Sequence[str]) -> tuple[list[Texts], l
         codes, distinct = pd.factorize(table.text(name))
         distinct = np.where(is_missing(distinct), "", distinct)
         cells = distinct[codes]
-        kind, spelling = learn_kind(table, cells)
+        filled = np.flatnonzero((distinct != "")[codes])
+        kind, spelling = learn_kind(table, cells[filled[:: 1 + len(filled) // CELLS_TO_JUDGE]])
         if spelling is not None and kind != "code":
-            numbers.append(spelling.read(distinct)[codes])
+            shift = OFF_WHOLE_DAYS if kind == "date" else 0
+            numbers.append((spelling.read(distinct) + shift)[codes])
         if kind != "number":
             texts.append(cells)
     return texts, numbers

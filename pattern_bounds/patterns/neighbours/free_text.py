@@ -17,7 +17,7 @@ SHORTLIST = 5000
 RECORDS_AT_ONCE = 16_384
 LEAST_SIMILARITY = 0.6
 PART_OF_A_CELL = 0.85
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_NUMBER = re.compile(r"(?<!\S)-?\d+(?:\.\d+)?(?!\S)")
 
 
 def best_answers(

@@ -8,6 +8,7 @@ from pattern_bounds.arrays import Floats, Ints, Texts
 from pattern_bounds.patterns.neighbours.best import highest
 from pattern_bounds.patterns.neighbours.free_text import best_answers
 from pattern_bounds.patterns.neighbours.likeness import Index, content_hashes
+from pattern_bounds.patterns.neighbours.shortlist import closer_likeness, outstanding
 from pattern_bounds.patterns.neighbours.space import space_of
 from pattern_bounds.patterns.neighbours.text import TextColumn
 from pattern_bounds.patterns.neighbours.threads import in_threads, slices
@@ -15,11 +16,8 @@ from pattern_bounds.progress import tracked
 
 DRAWN_AT_ONCE = 32
 RECORDS_AT_ONCE = 8192
-SHORTLIST = 200
-VERY_ALIKE = 0.5
+SHORTLIST = 1000
 MOST_TIMES_USUAL = 5
-GO_BETWEENS = 8
-VIA = 1.0
 
 
 class LookAlikes:
@@ -37,12 +35,7 @@ class LookAlikes:
         for part in tracked(slices(len(drawn), DRAWN_AT_ONCE), "Finding look-alikes"):
             shortlists = self._shortlists(drawn[part], max(SHORTLIST, most + 1))
             for row, shortlist in zip(drawn[part], shortlists, strict=True):
-                others = shortlist[shortlist != row]
-                likeness = self._likeness_in_two_steps(row, others)
-                ordinary = likeness.min(initial=1)
-                very_alike = likeness >= ordinary + VERY_ALIKE * (1 - ordinary)
-                count = np.clip(very_alike.sum(), usual, most)
-                found.append(others[np.argsort(-likeness, kind="stable")[:count]])
+                found.append(self._chosen(row, shortlist[shortlist != row], usual))
         return found
 
     def find(self, text: str, most: int = 20) -> Ints:
@@ -63,11 +56,10 @@ class LookAlikes:
         in_threads(compare, slices(index.records, RECORDS_AT_ONCE))
         return in_threads(lambda row: self._by_content[highest(row, count)], likeness)
 
-    def _likeness_in_two_steps(self, row: int, others: Ints) -> Floats:
-        """A person's old and new records may share little, and yet each resemble a third."""
-        index, batch = self._index, self._index.batch(others)
-        direct = best = index.likeness(index.batch(np.array([row])), batch)
-        for between in range(min(GO_BETWEENS, len(others))):
-            onward = index.likeness(batch[between : between + 1], batch)
-            best = np.maximum(best, VIA * max(direct[between], 0) * onward)
-        return best
+    def _chosen(self, row: int, others: Ints, usual: int) -> Ints:
+        if not len(others):
+            return others
+        likeness = closer_likeness(self._index, self._columns, row, others)
+        order = np.argsort(-likeness, kind="stable")
+        count = max(outstanding(likeness[order], strangers=1 + usual / 3), usual)
+        return others[order[: min(count, MOST_TIMES_USUAL * usual)]]

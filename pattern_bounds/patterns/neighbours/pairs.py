@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints, Texts
+from pattern_bounds.patterns.neighbours.best import sorted_distinct
 from pattern_bounds.patterns.neighbours.hashing import Hashes, mixed
 from pattern_bounds.patterns.neighbours.keys import keys_of
 from pattern_bounds.patterns.neighbours.likeness import Index, content_hashes
@@ -20,7 +21,7 @@ def candidate_pairs(
     texts: Sequence[Texts],
     numbers: Sequence[Floats] = (),
     collections: Ints | None = None,
-    per_record: int = 12,
+    per_record: int = 16,
     scales: Sequence[float] | None = None,
 ) -> Pairs:
     """Each record with the `per_record` most like it, as sorted rows with left < right.
@@ -51,8 +52,7 @@ def candidate_pairs(
         del index, keys
     packed = np.concatenate(found)
     found.clear()
-    packed.sort()
-    packed = packed[np.r_[True, packed[1:] != packed[:-1]][: len(packed)]]
+    packed = sorted_distinct(packed)
     return (packed >> 32).astype(np.int32), packed.astype(np.int32)
 
 

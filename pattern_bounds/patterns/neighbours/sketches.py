@@ -19,6 +19,8 @@ WIDTH = 1024
 # With many more bits set, unrelated records would share too many by chance.
 MEAN_BITS_SET = 200
 MOST_DENSITY = 4.0
+# Pairs survive more typing errors than triples, but are more often shared by chance.
+PAIRS_SHARE = 0.25
 
 
 class Sketcher:
@@ -44,14 +46,14 @@ class Sketcher:
         thirds = np.where(letters[1:] == SPACE, 0, np.roll(letters, -2)[:-1])
         triples = pairs << POINT_BITS | thirds
         grams = words.lengths + 1
-        bits_a_gram = np.repeat(self.density * self.rarities(words) / (2 * grams), grams)
+        bits_a_gram = np.repeat(self.density * self.rarities(words) / grams, grams)
         cells = np.repeat(words.cells * WIDTH, grams)
         flags = np.zeros(words.cell_count * WIDTH, dtype=bool)
         # A gram has the same draws in every word, so a mistyped word keeps the right one's bits.
-        for hashes in (mixed(pairs), mixed(triples)):
-            draws = uniform(hashes)
-            for copy in range(int(np.ceil(bits_a_gram.max(initial=0)))):
-                kept = np.flatnonzero(draws + copy < bits_a_gram)
+        for hashes, share in ((mixed(pairs), PAIRS_SHARE), (mixed(triples), 1 - PAIRS_SHARE)):
+            copies = share * bits_a_gram - uniform(hashes)
+            for copy in range(int(np.ceil(copies.max(initial=0)))):
+                kept = np.flatnonzero(copies > copy)
                 flags[cells[kept] + (mixed(hashes[kept], copy) % WIDTH).astype(np.int64)] = True
         return np.packbits(flags).view("<u8").reshape(words.cell_count, WIDTH // 64)
 

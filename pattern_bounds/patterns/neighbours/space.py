@@ -35,7 +35,10 @@ def space_of(numbers: Sequence[Floats], scales: Sequence[float] | None, records:
         if len(distinct) < 2 or (scales is not None and not np.isfinite(scales[index])):
             continue
         if scales is None or scales[index] <= 0:
-            bits = min(max(np.log2(records) / len(numbers), FEWEST_BITS), np.log2(len(distinct)))
+            # Together, the columns resolve pairs of records and not just records.
+            bits = min(
+                max(2 * np.log2(records) / len(numbers), FEWEST_BITS), np.log2(len(distinct))
+            )
             points.append(pd.Series(values).rank(pct=True).to_numpy() * 2 ** (bits + 1))
         else:
             with np.errstate(over="ignore"):

@@ -1,21 +1,22 @@
 """Finds most of each record's best neighbours, in a bounded number of comparisons a record."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from pattern_bounds.arrays import Ints
 from pattern_bounds.patterns.neighbours.best import Best
-from pattern_bounds.patterns.neighbours.hashing import Hashes, mixed, uniform
+from pattern_bounds.patterns.neighbours.hashing import Hashes
 from pattern_bounds.patterns.neighbours.likeness import Index
 from pattern_bounds.patterns.neighbours.space import near_pairs
 from pattern_bounds.patterns.neighbours.threads import in_threads, slices
 from pattern_bounds.progress import tracked
 
 WINDOW = 5
-TEXT_ORDERS = 6
+# Each order costs a visit for each key, so records with few keys can afford more orders.
+VISITS_A_RECORD = 56
+FEWEST_TEXT_ORDERS = 3
 MOST_NUMBER_ORDERS = 4
 # The best few neighbours' best few neighbours are tried too.
 FIRST_HOP, SECOND_HOP = 4, 5
@@ -29,14 +30,15 @@ def best_neighbours(
     """For each of the rows, the places among them of `count` others from its own group."""
     walk = _Walk(index, groups[rows], rows, count)
     keys = keys[rows]
-    holders = np.bincount(keys.indices)
-    orders = [partial(walk.text_order, keys, holders, turn) for turn in range(TEXT_ORDERS)]
-    orders = orders if index.sketches.size else []
-    for column in np.argsort(-index.space.worth, kind="stable")[:MOST_NUMBER_ORDERS]:
-        orders.append(partial(np.take, index.space.points[column], rows))
-    for turn, order in enumerate(tracked(orders, "Finding neighbours")):
+    # Sorting by a stretch of the sketch sorts by the first few bits set in it, as MinHash would.
+    orders = [
+        *index.sketches.T[: max(round(VISITS_A_RECORD * len(rows) / keys.nnz), FEWEST_TEXT_ORDERS)]
+    ]
+    best_columns = np.argsort(-index.space.worth, kind="stable")[:MOST_NUMBER_ORDERS]
+    orders += [index.space.points[column] for column in best_columns]
+    for turn, values in enumerate(tracked(orders, "Finding neighbours")):
         # The holders of a rare key have all met in the first turn.
-        walk.slide(keys, np.lexsort((order(), walk.groups)), WINDOW + 1 if turn else 1)
+        walk.slide(keys, np.lexsort((values[rows], walk.groups)), WINDOW + 1 if turn else 1)
     for left, right in near_pairs(index.space, rows, walk.groups, count):
         walk.meet(left, right)
     walk.hop()
@@ -48,14 +50,6 @@ class _Walk:
         self._index, self._rows, self.groups = index, rows, groups
         self.best = Best(len(rows), count)
 
-    def text_order(self, keys: sparse.csr_array, holders: Ints, turn: int) -> Hashes:
-        """By one key drawn with a bias to the rare (a weighted MinHash), then by sketch."""
-        weights = np.log2(1 + len(self._rows) / np.maximum(holders, 1)) ** 2
-        waits = -np.log(uniform(mixed(np.arange(len(holders)), turn))) / weights
-        drawn = np.minimum.reduceat(waits.astype(np.float32)[keys.indices], keys.indptr[:-1])
-        sketch = self._index.sketches[self._rows, turn]
-        return drawn.view(np.uint32).astype(np.uint64) << 32 | sketch >> 32
-
     def slide(self, keys: sparse.csr_array, order: Ints, too_few: int) -> None:
         """Lines up each key's holders in this order, and compares each with the next few."""
         by_key = keys[order].tocsc()
@@ -66,7 +60,8 @@ class _Walk:
 
         def compare(part: slice) -> Hashes:
             places = line[part.start : part.stop + WINDOW]
-            key = np.searchsorted(ends, part.start + np.arange(len(places)), side="right")
+            first, last = np.searchsorted(ends, (part.start, part.start + len(places)))
+            key = np.bincount(ends[first:last] - part.start, minlength=len(places)).cumsum()
             block = key << 32 | self.groups[places]
             batch, offers = self._index.batch(self._rows[places]), []
             for step in range(1, WINDOW + 1):
