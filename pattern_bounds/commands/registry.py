@@ -33,6 +33,15 @@ _SIMULATOR: dict[str, Any] = {"show": "report.page:show_lines", "argument": None
 
 _ENTRIES = (
     Command(
+        "discover",
+        "Find the patterns in new records, from a few labelled ones.",
+        "pbound discover new.csv --train labelled.csv --into found.csv",
+        "patterns.discovery.options:DiscoverOptions",
+        "patterns.discover:run",
+        show="patterns.discovery.table:show",
+        draw="patterns.discovery.plot:compose",
+    ),
+    Command(
         "block",
         "Bound a model's loss, from many independent labelled collections.",
         "pbound block sample_data/shapes.jsonl",

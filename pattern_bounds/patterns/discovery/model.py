@@ -38,7 +38,8 @@ class Tuning(Record):
 
     Each record could be linked to `rivals` others. A pair was as likely true as false at the score
     `even`, the log-odds rose by `slope` a unit, and the best partition was at `threshold`.
-    `links` is the expected number of true pairs found for each record.
+    `links` is the expected number of true pairs found for each record, and `true_scores` are evenly
+    spaced quantiles of their scores. A true pair is reached if a path of found ones joins it.
     """
 
     records: int
@@ -46,9 +47,11 @@ class Tuning(Record):
     even: Score
     slope: Positive
     links: Positive
+    true_scores: tuple[Score, ...] = Field(max_length=1000)
     threshold: Score
     bcubed_f1: Share
     true_pairs_found: Share | None
+    true_pairs_reached: Share | None
 
 
 class Model(Record):

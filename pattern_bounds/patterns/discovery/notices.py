@@ -15,6 +15,12 @@ MOST_NAMED = 3
 MANY_MISFITS = 0.2
 FEW_FOUND = 0.8
 POOR_F1 = 0.8
+# An engine's warnings about its bound or its candidates, which say nothing of a partition.
+ABOUT_THE_BOUND = {"low-precision", "poor-partition", "grid-edge", "sampling-floor"}
+
+
+def about_labels(warnings: Sequence[Notice]) -> list[Notice]:
+    return [warning for warning in warnings if warning.id not in ABOUT_THE_BOUND]
 
 
 def unreadable(columns: Sequence[Values]) -> list[Notice]:
@@ -45,7 +51,7 @@ def held_out(tuning: Tuning) -> list[Notice]:
     if tuning.bcubed_f1 >= POOR_F1:
         return []
     text = f"B-cubed F1 was only {tuning.bcubed_f1:.2f} on the held-out labelled records. "
-    if tuning.true_pairs_found is not None and tuning.true_pairs_found < FEW_FOUND:
+    if tuning.true_pairs_reached is not None and tuning.true_pairs_reached < FEW_FOUND:
         text += "The search missed many true pairs: leave unhelpful columns out with --features."
     else:
         text += "Label more patterns, or add columns that tell them apart."

@@ -10,6 +10,7 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.candidates.pair_scores import negated_distance
 from pattern_bounds.patterns.data.patterns import content_keys
 from pattern_bounds.patterns.discovery import notices
+from pattern_bounds.patterns.discovery.checks import check_cells
 from pattern_bounds.patterns.discovery.stand_ins import without_stand_ins
 from pattern_bounds.patterns.learned.comparisons import Feature
 from pattern_bounds.patterns.learned.saved import Distance, Learned, PairModel
@@ -66,6 +67,7 @@ def read_records(model: PairModel, table: Table, rows: Ints, collections: Ints) 
             f"{_listed(table.columns)}. Rename them, or train with --features that both files have."
         )
     columns = [column for column in found.values() if column is not None]
+    check_cells(table, len(rows), len(columns))
     if isinstance(model, Distance):
         return _by_distance([_coordinates(table, name, rows) for name in columns], collections)
     return _by_learned_score(model, table, columns, rows, collections)

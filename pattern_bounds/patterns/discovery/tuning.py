@@ -1,8 +1,10 @@
-"""Chooses the threshold on held-out labelled patterns, and moves it to suit the new records."""
+"""Chooses the threshold for B-cubed F1 on held-out labelled patterns."""
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, softmax
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.special import softmax
 
 from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.patterns.data.patterns import Patterns
@@ -11,6 +13,7 @@ from pattern_bounds.patterns.discovery.model import Tuning
 from pattern_bounds.patterns.discovery.partition import bcubed, partition
 from pattern_bounds.patterns.discovery.records import read_records
 from pattern_bounds.patterns.discovery.scored import ScoredPairs
+from pattern_bounds.patterns.discovery.threshold import expected_links, rivals_in
 from pattern_bounds.patterns.learned.saved import Learned, PairModel
 from pattern_bounds.patterns.learned.split import pairs_within
 from pattern_bounds.progress import tracked
@@ -25,7 +28,7 @@ RECORDS_THAT_MATTER = 2.0
 OFFSET_SPREAD = 1.5
 # How far the logarithm of the slope, and the score at even odds, may be from a first guess.
 SLOPE_SPREAD, EVEN_SPREAD = 0.4, 10.0
-SETTLING_STEPS = 20
+TRUE_SCORES_KEPT = 200
 
 
 def tune(model: PairModel, table: Table, held_out: Patterns) -> Tuning:
@@ -51,30 +54,24 @@ def tune(model: PairModel, table: Table, held_out: Patterns) -> Tuning:
         rivals=rivals_in(data.collection),
         even=even,
         slope=slope,
-        links=_links(slope * (pairs.scores - even), pairs.count),
+        links=expected_links(slope * (pairs.scores - even), pairs.count),
+        true_scores=_quantiles(pairs.scores[is_true]),
         threshold=threshold,
         bcubed_f1=bcubed(partition(pairs, Judge(threshold, slope)), data.pattern)[2],
         true_pairs_found=int(is_true.sum()) / true_pairs if true_pairs else None,
+        true_pairs_reached=_reached(pairs, is_true) / true_pairs if true_pairs else None,
     )
 
 
-def threshold_for(tuning: Tuning, pairs: ScoredPairs, collections: Ints) -> float:
-    """The odds on a link fall as a record's rivals grow, and as its true pairs thin out."""
-    for_size = shift = np.log(rivals_in(collections) / tuning.rivals)
-    odds = tuning.slope * (pairs.scores - tuning.even)
-    odds = odds[odds > for_size - EVEN_SPREAD]
-    for _ in range(SETTLING_STEPS):
-        shift = for_size + max(0, np.log(tuning.links / _links(odds - shift, pairs.count)))
-    return float(tuning.threshold + shift / tuning.slope)
+def _reached(pairs: ScoredPairs, is_true: Bools) -> int:
+    ends = pairs.left[is_true], pairs.right[is_true]
+    links = coo_array((np.ones(len(ends[0])), ends), shape=(pairs.count, pairs.count))
+    return pairs_within(connected_components(links, directed=False)[1])
 
 
-def rivals_in(collections: Ints) -> float:
-    """The mean size of a record's collection."""
-    return float(np.bincount(collections)[collections].mean())
-
-
-def _links(odds: Floats, records: int) -> float:
-    return float(1 + expit(odds).sum()) / records
+def _quantiles(scores: Floats) -> tuple[float, ...]:
+    middles = (np.arange(TRUE_SCORES_KEPT) + 0.5) / TRUE_SCORES_KEPT
+    return tuple(np.quantile(scores, middles, method="nearest").tolist()) if len(scores) else ()
 
 
 def _weights(pairs: ScoredPairs, truth: Ints) -> Floats:

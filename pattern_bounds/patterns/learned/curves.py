@@ -2,8 +2,10 @@
 
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.learned.saved import EMPTY, POINTS_PER_UNIT
@@ -22,7 +24,7 @@ class Examples:
     levels: Ints
     shares: Floats
 
-    def points(self, curves: Ints | Floats) -> Ints | Floats:
+    def points(self, curves: Ints | Floats) -> NDArray[Any]:
         """What each comparison adds to each pair's score."""
         return np.take_along_axis(curves, self.levels, axis=1)
 

@@ -55,7 +55,7 @@ def table_of(frame, **reading):
     return read_table(frame, ReadingOptions(**reading))
 
 
-def learn(frame, *, table=None, rows=None, collections=None, fit=None, features=None):
+def learn(frame, *, table=None, rows=None, collections=None, fit=None, features=None, **how):
     return learn_score(
         table or table_of(frame),
         np.arange(len(frame)) if rows is None else rows,
@@ -65,6 +65,7 @@ def learn(frame, *, table=None, rows=None, collections=None, fit=None, features=
         features=features,
         reserved={"pattern": "the label"},
         rng=np.random.default_rng(0),
+        **how,
     )
 
 

@@ -1,0 +1,49 @@
+"""Parts of the report: the sizes of the patterns, and the command that would certify them."""
+
+import shlex
+from pathlib import Path
+
+import numpy as np
+
+from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.patterns.data.keys import Keys
+from pattern_bounds.patterns.discovery.result import Size
+
+DOUBTFUL = 0.8
+
+
+def sizes_of(patterns: Ints, confidence: Floats) -> tuple[Size, ...]:
+    sizes, of_row, rows = np.unique(
+        np.bincount(patterns)[patterns], return_inverse=True, return_counts=True
+    )
+    doubtful = np.bincount(of_row[confidence < DOUBTFUL], minlength=len(sizes))
+    return tuple(
+        Size(size=size, patterns=count // size, doubtful=unsure)
+        for size, count, unsure in zip(
+            sizes.tolist(), rows.tolist(), doubtful.tolist(), strict=True
+        )
+    )
+
+
+def tenths_of(confidence: Floats) -> tuple[int, ...]:
+    return tuple(np.bincount(np.minimum(10 * confidence, 9).astype(int), minlength=10).tolist())
+
+
+def audit_command(into: Path | None, keys: Keys) -> str:
+    """`audit` keeps `discovered` and `confidence` from the reviewer."""
+    rows = into or Path("found.csv")
+    words = ["pbound", "audit", "draw", _path(rows), "--predicted", "discovered"]
+    if keys.id_column is not None:
+        if keys.id_column != "id":
+            words += ["--id", keys.id_column]
+        # Ids that start again in each collection need it beside them.
+        source = keys.source_column or (
+            None if keys.identify([keys.id_column]) else keys.collection_column
+        )
+        if source is not None:
+            words += ["--source", source]
+    return shlex.join([*words, "--into", _path(rows.with_name(f"{rows.stem}-audit"))])
+
+
+def _path(path: Path) -> str:
+    return f"./{path}" if str(path).startswith("-") else str(path)
