@@ -5,10 +5,29 @@ from typing import TYPE_CHECKING, Any
 from pattern_bounds.errors import InputError
 
 if TYPE_CHECKING:
-    from pattern_bounds.api import Comparison, Report, block, compare, individual, mixing
+    from pattern_bounds.api import (
+        Comparison,
+        Discovery,
+        Report,
+        block,
+        compare,
+        discover,
+        individual,
+        mixing,
+    )
 
 __version__ = "0.1.0"
-__all__ = ["Comparison", "InputError", "Report", "block", "compare", "individual", "mixing"]
+__all__ = [
+    "Comparison",
+    "Discovery",
+    "InputError",
+    "Report",
+    "block",
+    "compare",
+    "discover",
+    "individual",
+    "mixing",
+]
 
 
 # Hidden from type checkers, which would otherwise take any misspelt name for a real one.

@@ -6,12 +6,104 @@ from typing import Any, Literal
 from numpy.typing import NDArray
 from pandas import DataFrame
 
+from pattern_bounds.patterns.discovery.result import Discovery as Discovery
 from pattern_bounds.selection.report import Report as Report
 from pattern_bounds.series.leads.result import Comparison as Comparison
+
+def discover(
+    data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    *,
+    train: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    pattern: str = "pattern",
+    model: str | PathLike[str] | None = None,
+    into: str | PathLike[str] | None = None,
+    threshold: float | None = None,
+    collection: str | None = None,
+    delta: float = 0.05,
+    output: str | PathLike[str] | None = None,
+    plot: str | PathLike[str] | None = None,
+    seed: int = 0,
+    format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    quotes: Literal["enclose", "text"] | None = None,
+    header_line: int | None = None,
+    decimal: Literal[".", ","] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    timezone: str | None = None,
+    extra_rows: Literal["skip", "keep"] | None = None,
+    short_rows: Literal["pad"] | None = None,
+    index_column: Literal["keep"] | None = None,
+    spaces: Literal["keep"] | None = None,
+    side_reading: str | None = None,
+    id: str | None = None,
+    source: str | None = None,
+    no_label: str | Iterable[str] | None = None,
+    true_pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    unlabelled: Literal["singleton", "drop"] | None = None,
+    features: str | Iterable[str] | None = None,
+    fit_share: float | None = None,
+    max_size: int | None = None,
+    save_model: str | PathLike[str] | None = None,
+    pairs_into: str | PathLike[str] | None = None,
+    config: str | PathLike[str] | None = None,
+) -> Discovery:
+    """Find the patterns in new records, from a few labelled ones.
+
+    The keywords are the options of `pbound discover`. Bad input raises InputError.
+
+    Args:
+        data: A path, a DataFrame or a NumPy array.
+        train: Labelled records to learn a model from.
+        pattern: Column of pattern labels. Default: pattern.
+        model: A model from --save-model.
+        into: A new CSV file for the rows, with their patterns. Default: standard output.
+        threshold: Lowest score, or largest distance, that links. Default: chosen for the data's
+            size.
+        collection: Never link across its values; 'collection' is found.
+        delta: The bound may fail with this probability. Default: 0.05.
+        output: Also write the JSON report here.
+        plot: Draw the result as PNG, SVG or PDF.
+        seed: Seed of every random choice. Default: 0.
+        format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
+        sheet: The sheet of a workbook, if several hold a table.
+        encoding: Text encoding, such as cp1252.
+        delimiter: Cell separator, 'tab' or 'space'.
+        quotes: Whether double quotes enclose cells or are part of their text. One of: enclose,
+            text.
+        header_line: Line of the column names; 0 if there are none.
+        decimal: Decimal mark; the other one then groups thousands.
+        date_order: How to read 01/02/03. One of: dmy, mdy, ymd.
+        timezone: Zone of times without an offset, such as Europe/Paris.
+        extra_rows: Empty rows, repeated headers, totals and footnotes. One of: skip, keep.
+        short_rows: Fill short rows with empty cells. One of: pad.
+        index_column: Keep an unnamed first column. One of: keep.
+        spaces: Keep the spaces around labels. One of: keep.
+        side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
+            decimal=,'.
+        id: Column of ids; 'id' and 'unique_id' are found.
+        source: Column of each record's table; 'source_dataset' is found.
+        no_label: Labels that count as empty, such as NA or -1.
+        true_pairs: Labels as pairs of ids, in place of --pattern.
+        unlabelled: What an empty pattern label means. One of: singleton, drop.
+        features: Columns to compare.
+        fit_share: Share of the labels that the score learns from.
+        max_size: For the bound: no pattern is larger.
+        save_model: Also save the model.
+        pairs_into: A new CSV file for the scored pairs.
+        config: A YAML file of these options. Keywords beat it.
+    """
 
 def block(
     data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     *,
+    collection: str = "collection",
+    pattern: str = "pattern",
+    features: str | Iterable[str] | None = None,
+    pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    predicted: str | Iterable[str] | None = None,
+    loss: Literal["subset", "bcubed"] = "subset",
     delta: float = 0.05,
     output: str | PathLike[str] | None = None,
     plot: str | PathLike[str] | None = None,
@@ -35,23 +127,19 @@ def block(
     max_risk: float | None = None,
     id: str | None = None,
     source: str | None = None,
-    pattern: str = "pattern",
     no_label: str | Iterable[str] | None = None,
     true_pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
-    predicted: str | Iterable[str] | None = None,
-    pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     score: str | None = None,
     thresholds: float | Iterable[float] | None = None,
     unlabelled: Literal["singleton", "drop"] | None = None,
-    features: str | Iterable[str] | None = None,
     scorer: str | Callable[..., Any] | Mapping[str, Callable[..., Any]] | None = None,
+    learner: Literal["plain", "thorough"] | None = None,
+    save_model: str | PathLike[str] | None = None,
     exact: bool = False,
     samples: int | None = None,
-    collection: str = "collection",
     losses: bool = False,
     linkage: Literal["complete", "average", "single", "closure"] | None = None,
     selector: Literal["pairs", "greedy", "all"] = "pairs",
-    loss: Literal["subset", "bcubed"] = "subset",
     config: str | PathLike[str] | None = None,
 ) -> Report:
     """Bound a model's loss, from many independent labelled collections.
@@ -60,6 +148,12 @@ def block(
 
     Args:
         data: A path, a DataFrame or a NumPy array.
+        collection: Column of collections. Default: collection.
+        pattern: Column of pattern labels. Default: pattern.
+        features: Columns to compare. By default, a score is learned from all.
+        pairs: A matcher's scored pairs.
+        predicted: Columns that each hold a partition.
+        loss: The loss on one collection. One of: subset, bcubed. Default: subset.
         delta: The bound may fail with this probability. Default: 0.05.
         output: Also write the JSON report here.
         plot: Draw the result as PNG, SVG or PDF.
@@ -86,24 +180,21 @@ def block(
         max_risk: Exit 1 if the bound is above this or an assumption is contradicted.
         id: Column of ids; 'id' and 'unique_id' are found.
         source: Column of each record's table; 'source_dataset' is found.
-        pattern: Column of pattern labels. Default: pattern.
         no_label: Labels that count as empty, such as NA or -1.
         true_pairs: Labels as pairs of ids, in place of --pattern.
-        predicted: Columns that each hold a partition.
-        pairs: A matcher's scored pairs.
         score: Score column of --pairs.
         thresholds: Largest distances, or lowest scores, that link.
         unlabelled: What an empty pattern label means. One of: singleton, drop.
-        features: Columns to compare. By default, a score is learned from all.
         scorer: Your function over sets.
+        learner: The learned score; plain by default, and thorough with --save-model. One of: plain,
+            thorough.
+        save_model: Save the selected distance or learned score for 'pbound discover'.
         exact: Never sample; refuse if that cannot finish.
         samples: Draw this many sets from each unit that has more.
-        collection: Column of collections. Default: collection.
         losses: DATA holds one column of losses per candidate.
         linkage: How pair scores make a set's score; complete by default. One of: complete, average,
             single, closure.
         selector: Which sets are scored. One of: pairs, greedy, all. Default: pairs.
-        loss: The loss on one collection. One of: subset, bcubed. Default: subset.
         config: A YAML file of these options. Keywords beat it.
     """
 
@@ -203,6 +294,12 @@ def compare(
 def individual(
     data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     *,
+    pattern: str = "pattern",
+    features: str | Iterable[str] | None = None,
+    pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    thresholds: float | Iterable[float] | None = None,
+    max_size: int | None = None,
+    alpha: float = 0.5,
     delta: float = 0.05,
     output: str | PathLike[str] | None = None,
     plot: str | PathLike[str] | None = None,
@@ -226,20 +323,16 @@ def individual(
     max_risk: float | None = None,
     id: str | None = None,
     source: str | None = None,
-    pattern: str = "pattern",
     no_label: str | Iterable[str] | None = None,
     true_pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     predicted: str | Iterable[str] | None = None,
-    pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     score: str | None = None,
-    thresholds: float | Iterable[float] | None = None,
     unlabelled: Literal["singleton", "drop"] | None = None,
-    features: str | Iterable[str] | None = None,
     scorer: str | Callable[..., Any] | Mapping[str, Callable[..., Any]] | None = None,
+    learner: Literal["plain", "thorough"] | None = None,
+    save_model: str | PathLike[str] | None = None,
     exact: bool = False,
     samples: int | None = None,
-    alpha: float = 0.5,
-    max_size: int | None = None,
     tail_c: float | None = None,
     tail_rate: float | None = None,
     tail_from: int | None = None,
@@ -254,6 +347,12 @@ def individual(
 
     Args:
         data: A path, a DataFrame or a NumPy array.
+        pattern: Column of pattern labels. Default: pattern.
+        features: Columns to compare. By default, a score is learned from all.
+        pairs: A matcher's scored pairs.
+        thresholds: Largest distances, or lowest scores, that link.
+        max_size: No pattern has more members.
+        alpha: Weight of misses; false links get the rest. Default: 0.5.
         delta: The bound may fail with this probability. Default: 0.05.
         output: Also write the JSON report here.
         plot: Draw the result as PNG, SVG or PDF.
@@ -280,20 +379,17 @@ def individual(
         max_risk: Exit 1 if the bound is above this or an assumption is contradicted.
         id: Column of ids; 'id' and 'unique_id' are found.
         source: Column of each record's table; 'source_dataset' is found.
-        pattern: Column of pattern labels. Default: pattern.
         no_label: Labels that count as empty, such as NA or -1.
         true_pairs: Labels as pairs of ids, in place of --pattern.
         predicted: Columns that each hold a partition.
-        pairs: A matcher's scored pairs.
         score: Score column of --pairs.
-        thresholds: Largest distances, or lowest scores, that link.
         unlabelled: What an empty pattern label means. One of: singleton, drop.
-        features: Columns to compare. By default, a score is learned from all.
         scorer: Your function over sets.
+        learner: The learned score; plain by default, and thorough with --save-model. One of: plain,
+            thorough.
+        save_model: Save the selected distance or learned score for 'pbound discover'.
         exact: Never sample; refuse if that cannot finish.
         samples: Draw this many sets from each unit that has more.
-        alpha: Weight of misses; false links get the rest. Default: 0.5.
-        max_size: No pattern has more members.
         tail_c: C in Pr(size > b) ≤ C·λ^b.
         tail_rate: λ of that tail.
         tail_from: Size from which the tail holds; 1 by default.
