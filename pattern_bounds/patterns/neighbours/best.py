@@ -72,7 +72,7 @@ class Best:
 
 
 def _lowest(rows: Ints) -> Hashes:
-    return rows.astype(np.uint64) << _REST_BITS
+    return np.left_shift(rows.astype(np.uint64), _REST_BITS)
 
 
 def _firsts(kept: Hashes, part: slice) -> Ints:

@@ -34,6 +34,8 @@ def keys_of(columns: Sequence[TextColumn], records: int, words_a_record: float) 
         held = _matrix(np.arange(count), np.full(count, len(key_of)), count, len(key_of))
         for column, keys in zip(columns, of_cells, strict=True):
             held += keys[column.codes[part]]
+            if held.nnz > 4 * MOST_KEYS * count:
+                held = _rarest(held)
         return _rarest(held)
 
     return sparse.vstack(in_threads(of_records, slices(records, RECORDS_AT_ONCE)), format="csr")

@@ -10,11 +10,12 @@ from pattern_bounds.patterns.neighbours.free_text import best_answers
 from pattern_bounds.patterns.neighbours.likeness import Index, content_hashes
 from pattern_bounds.patterns.neighbours.shortlist import closer_likeness, outstanding
 from pattern_bounds.patterns.neighbours.space import space_of
-from pattern_bounds.patterns.neighbours.text import TextColumn
+from pattern_bounds.patterns.neighbours.text import text_columns
 from pattern_bounds.patterns.neighbours.threads import in_threads, slices
 from pattern_bounds.progress import tracked
 
-DRAWN_AT_ONCE = 32
+MOST_DRAWN_AT_ONCE = 32
+PAIRS_AT_ONCE = 2**25
 RECORDS_AT_ONCE = 8192
 SHORTLIST = 1000
 MOST_TIMES_USUAL = 5
@@ -25,14 +26,15 @@ class LookAlikes:
 
     def __init__(self, texts: Sequence[Texts], numbers: Sequence[Floats] = ()) -> None:
         records = len([*texts, *numbers][0])
-        self._columns, self._numbers = [TextColumn.of(cells) for cells in texts], numbers
+        self._columns, self._numbers = text_columns(texts), numbers
         self._by_content = np.argsort(content_hashes(self._columns, numbers, records))
         self._index = Index(self._columns, space_of(numbers, None, records))
 
     def of(self, drawn: Ints, usual: int = 12) -> list[Ints]:
         """For each drawn row the `usual` best others, and more where more are very alike."""
         drawn, most, found = np.asarray(drawn), MOST_TIMES_USUAL * usual, []
-        for part in tracked(slices(len(drawn), DRAWN_AT_ONCE), "Finding look-alikes"):
+        at_once = min(1 + PAIRS_AT_ONCE // (1 + self._index.records), MOST_DRAWN_AT_ONCE)
+        for part in tracked(slices(len(drawn), at_once), "Finding look-alikes"):
             shortlists = self._shortlists(drawn[part], max(SHORTLIST, most + 1))
             for row, shortlist in zip(drawn[part], shortlists, strict=True):
                 found.append(self._chosen(row, shortlist[shortlist != row], usual))

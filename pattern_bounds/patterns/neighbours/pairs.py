@@ -11,7 +11,7 @@ from pattern_bounds.patterns.neighbours.hashing import Hashes, mixed
 from pattern_bounds.patterns.neighbours.keys import keys_of
 from pattern_bounds.patterns.neighbours.likeness import Index, content_hashes
 from pattern_bounds.patterns.neighbours.space import space_of
-from pattern_bounds.patterns.neighbours.text import TextColumn
+from pattern_bounds.patterns.neighbours.text import text_columns
 from pattern_bounds.patterns.neighbours.walk import best_neighbours
 
 Pairs = tuple[Ints, Ints]
@@ -31,7 +31,7 @@ def candidate_pairs(
     or infinity to ignore it. Of identical records one is searched, and the rest are paired with it.
     """
     records = len([*texts, *numbers][0])
-    columns = [TextColumn.of(cells) for cells in texts]
+    columns = text_columns(texts)
     contents = content_hashes(columns, numbers, records)
     groups = _groups(collections, contents)
     rows, copies = _distinct(contents, groups)

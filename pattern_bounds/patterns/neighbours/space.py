@@ -50,6 +50,16 @@ def space_of(numbers: Sequence[Floats], scales: Sequence[float] | None, records:
     return Space(np.array(points).reshape(len(points), records), np.array(worth))
 
 
+def number_orders(space: Space, turns: int) -> list[np.ndarray]:
+    """Values to sort the records by: a few columns themselves, or many by halves, in turns."""
+    if len(space.points) <= MOST_DIMENSIONS:
+        return list(space.points)
+    upper = np.array([points > np.nanmean(np.unique(points)) for points in space.points])
+    places = 2 ** np.arange(min(len(upper), 31), dtype=np.int32)
+    shuffles = (np.argsort(mixed(np.arange(len(upper)), turn)) for turn in range(turns))
+    return [places @ upper[shuffle[: len(places)]] for shuffle in shuffles]
+
+
 def near_pairs(space: Space, rows: Ints, groups: Ints, count: int) -> Iterator[tuple[Ints, Ints]]:
     """Places among the rows: each with its `count` nearest, in a few sets of columns."""
     from scipy.spatial import KDTree

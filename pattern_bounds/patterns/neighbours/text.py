@@ -1,7 +1,10 @@
 """Text columns as their distinct cells, and how many records hold each word."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -18,6 +21,8 @@ Done = TypeVar("Done")
 Terms = Callable[[Words], tuple[Hashes, Ints]]
 
 CELLS_AT_ONCE = 4096
+MOST_ANSWERS = 32
+_RARE_IDEOGRAPHS = 0x2A000
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,33 @@ class TextColumn:
         """The words are split anew for each use: kept, they would outweigh the table."""
         parts = slices(len(self.distinct), CELLS_AT_ONCE)
         return in_threads(lambda part: work(part, split_words(self.distinct[part])), parts)
+
+
+def text_columns(texts: Sequence[Texts]) -> list[TextColumn]:
+    """Where columns choose among the same few answers, such as yes and no, the column matters."""
+    columns = [TextColumn.of(cells) for cells in texts]
+    answers = [
+        {cell.casefold() for cell in column.distinct if cell}
+        if len(column.distinct) <= MOST_ANSWERS
+        else set()
+        for column in columns
+    ]
+    offered = Counter(chain.from_iterable(answers))
+    return [
+        _marked(column, place) if any(offered[answer] > 1 for answer in answers[place]) else column
+        for place, column in enumerate(columns)
+    ]
+
+
+def _marked(column: TextColumn, place: int) -> TextColumn:
+    """Each answer gains a word of its own, spelt in rare ideographs that no search will hold."""
+
+    def mark(cell: str) -> str:
+        digest = blake2b(f"{place} {cell.casefold()}".encode(errors="replace"), digest_size=3)
+        return "".join(chr(_RARE_IDEOGRAPHS + byte) for byte in digest.digest())
+
+    cells = [cell and f"{mark(cell)} {cell}" for cell in column.distinct]
+    return TextColumn(column.codes, np.array(cells, dtype=object))
 
 
 class Vocabulary:

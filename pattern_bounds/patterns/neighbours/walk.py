@@ -9,15 +9,14 @@ from pattern_bounds.arrays import Ints
 from pattern_bounds.patterns.neighbours.best import Best
 from pattern_bounds.patterns.neighbours.hashing import Hashes
 from pattern_bounds.patterns.neighbours.likeness import Index
-from pattern_bounds.patterns.neighbours.space import near_pairs
+from pattern_bounds.patterns.neighbours.space import near_pairs, number_orders
 from pattern_bounds.patterns.neighbours.threads import in_threads, slices
 from pattern_bounds.progress import tracked
 
 WINDOW = 5
 # Each order costs a visit for each key, so records with few keys can afford more orders.
 VISITS_A_RECORD = 56
-FEWEST_TEXT_ORDERS = 3
-MOST_NUMBER_ORDERS = 4
+TURNS = 3, 16
 # The best few neighbours' best few neighbours are tried too.
 FIRST_HOP, SECOND_HOP = 4, 5
 PAIRS_AT_ONCE = 8192
@@ -30,12 +29,9 @@ def best_neighbours(
     """For each of the rows, the places among them of `count` others from its own group."""
     walk = _Walk(index, groups[rows], rows, count)
     keys = keys[rows]
+    turns = int(np.clip(round(VISITS_A_RECORD * len(rows) / keys.nnz), *TURNS))
     # Sorting by a stretch of the sketch sorts by the first few bits set in it, as MinHash would.
-    orders = [
-        *index.sketches.T[: max(round(VISITS_A_RECORD * len(rows) / keys.nnz), FEWEST_TEXT_ORDERS)]
-    ]
-    best_columns = np.argsort(-index.space.worth, kind="stable")[:MOST_NUMBER_ORDERS]
-    orders += [index.space.points[column] for column in best_columns]
+    orders = [*index.sketches.T[:turns], *number_orders(index.space, turns)]
     for turn, values in enumerate(tracked(orders, "Finding neighbours")):
         # The holders of a rare key have all met in the first turn.
         walk.slide(keys, np.lexsort((values[rows], walk.groups)), WINDOW + 1 if turn else 1)

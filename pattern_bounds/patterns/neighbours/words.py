@@ -52,7 +52,7 @@ class Words:
         return _run_hashes(letters, np.full(len(firsts), size)), np.tile(self.cells[longer], 2)
 
     def spelled(self) -> list[str]:
-        return self.letters.tobytes().decode("utf-32-le").split()
+        return self.letters.astype("<u4").tobytes().decode("utf-32-le").split()
 
 
 def split_words(cells: Texts) -> Words:
