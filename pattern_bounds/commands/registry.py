@@ -50,6 +50,42 @@ _ENTRIES = (
         **_ENGINE,
     ),
     Command(
+        "audit draw",
+        "Draw records to review.",
+        "pbound audit draw records.csv --predicted cluster --into review",
+        "patterns.auditing.options:DrawOptions",
+        "patterns.audit:draw",
+        show="patterns.auditing.table:show_draw",
+        draw="patterns.auditing.plot:compose_draw",
+    ),
+    Command(
+        "audit review",
+        "Review the drawn records in the terminal.",
+        "pbound audit review review",
+        "patterns.auditing.options:ReviewOptions",
+        "patterns.audit:review",
+        argument="DIR",
+    ),
+    Command(
+        "audit report",
+        "Precision and recall, with bounds, from the reviews.",
+        "pbound audit report review",
+        "patterns.auditing.options:ReportOptions",
+        "patterns.audit:report",
+        show="patterns.auditing.table:show",
+        draw="patterns.auditing.plot:compose",
+        argument="DIR",
+    ),
+    Command(
+        "audit labels",
+        "Precision and recall, from labels already in hand.",
+        "pbound audit labels records.csv --predicted cluster --pattern truth",
+        "patterns.auditing.options:LabelsOptions",
+        "patterns.audit:labels",
+        show="patterns.auditing.table:show",
+        draw="patterns.auditing.plot:compose",
+    ),
+    Command(
         "individual",
         "Bound a model's misses and false links, from one collection of patterns.",
         "pbound individual sample_data/crimes.csv --max-size 8",
@@ -128,6 +164,7 @@ COMMANDS = {command.name: command for command in _ENTRIES}
 
 # The first words of the commands that have two.
 GROUPS = {
+    "audit": "Certify a clustering's precision and recall from a small review.",
     "plan": "How much data a target needs.",
     "simulate": "Write seeded example data to standard output.",
 }
