@@ -54,7 +54,7 @@ _ENTRIES = (
         "Draw records to review.",
         "pbound audit draw records.csv --predicted cluster --into review",
         "patterns.auditing.options:DrawOptions",
-        "patterns.audit:draw",
+        "patterns.audit_drawing:draw",
         show="patterns.auditing.table:show_draw",
         draw="patterns.auditing.plot:compose_draw",
     ),

@@ -1,0 +1,119 @@
+"""How often an audit's bounds fail, and what it certifies on real listings."""
+
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks import audit_trials as trials
+from benchmarks.figures import Figures
+from pattern_bounds.patterns.audit import labels, report
+from pattern_bounds.patterns.audit_drawing import draw
+from pattern_bounds.patterns.auditing.options import DrawOptions, LabelsOptions, ReportOptions
+
+RUNS = 400
+CASES = {
+    "each metric and side": trials.each_metric,
+    "the user's own sample": trials.own_sample,
+    "a later candidate": trials.later_candidate,
+    "the chosen threshold, and both gates": trials.threshold,
+    "the gain, each side": trials.gain,
+    "skips every draw with an error": trials.skipping,
+    "stops at the best moment": trials.stopping,
+    "wrong method: skipped draws left out": trials.dropping_skipped,
+    "wrong method: stops at will with U": trials.stopping_with_u,
+}
+# These look many times in each run.
+SLOW = (trials.stopping, trials.stopping_with_u)
+FEATURES = ("Site name", "Address", "Zip", "Phone")
+AUDITS = 40
+
+
+def measure(scale: float) -> list[Figures]:
+    figures = [_failures(max(4, round(RUNS * scale)))]
+    if folder := os.environ.get("PBOUND_REAL_DATA"):
+        return figures + chicago(Path(folder), max(1, round(AUDITS * scale)))
+    print("Chicago is skipped: PBOUND_REAL_DATA does not name a folder.", file=sys.stderr)
+    return figures
+
+
+def _failures(runs: int) -> Figures:
+    worlds = [trials.world(kind) for kind in trials.WORLDS]
+
+    def highest(case: trials.Case, world: trials.World) -> str:
+        rates = trials.failure_rates(case, world, runs // 2 if case in SLOW else runs)
+        return f"{max(rate for _, rate in rates):.1%}"
+
+    rows = [(name, *(highest(case, world) for world in worlds)) for name, case in CASES.items()]
+    method = (
+        f"Share of {runs} audits of {trials.DRAWS} draws in which a bound or gate is wrong, at "
+        f"δ = {trials.DELTA}. A cell is the highest share among the row's metrics and sides. Each "
+        "column is about 3,000 simulated records, 8% of them misplaced. The huge wrong "
+        "cluster joins a twelfth of the true ones; the huge true one has 60 records, all missed. "
+        f"The gates face {trials.THRESHOLDS} thresholds that all fall just short. A reviewer who "
+        f"stops looks after every {trials.LOOKS.step} draws, in {runs // 2} audits. The last two "
+        "rows are methods that pbound does not use, to show that the count can catch one."
+    )
+    return Figures("Audit: failures", method, ("case", *trials.WORLDS), rows)
+
+
+def chicago(folder: Path, audits: int) -> list[Figures]:
+    data = folder / "chicago_sites.csv"
+    truth = pd.read_csv(data, dtype=str)[["Id", "True Id"]].rename(columns={"Id": "id"})
+    splink = {"id": "Id", "pairs": folder / "chicago_splink_pairs.csv.gz", "thresholds": 0.9}
+    exact = labels(data, LabelsOptions(**splink, pattern="True Id")).candidates[0].metrics
+    lowers, listed, matches, rows = [], 0, 0, []
+    for seed in range(audits):
+        with tempfile.TemporaryDirectory() as scratch:
+            into = Path(scratch) / "review"
+            draw(data, DrawOptions(**splink, features=FEATURES, max_size=18, seed=seed, into=into))
+            sheet = _reviewed(into / "worksheet.csv", truth)
+            matched = (sheet["same"] == "y") & (sheet["role"] != "drawn")
+            listed += (matched & (sheet["role"] == "suggested")).sum()
+            matches += matched.sum()
+            plan = json.loads((into / "plan.json").read_text())
+            rows += [1 + len(one["suggested"]) for one in plan["draws"]]
+            lowers.append([v.lower for _, v in report(into, ReportOptions()).candidates[0].metrics])
+    bounds = [
+        (
+            metric,
+            f"{value.estimate:.3f}",
+            f"{np.median(found):.3f}",
+            f"{(found > value.estimate).sum()}",
+        )
+        for (metric, value), found in zip(exact, np.transpose(lowers), strict=True)
+    ]
+    method = (
+        f"{audits} audits of 200 draws, with seeds from 0, of Splink's clusters at 0.9 on the "
+        "Chicago listings, at δ = 0.05 and --max-size 18. The published labels answer for the "
+        "reviewer, and are withheld from the worksheet and its search."
+    )
+    found = (
+        f"{listed / matches:.1%}",
+        f"{np.median(rows):g}",
+        f"{np.mean(rows):.1f}",
+        str(max(rows)),
+    )
+    return [
+        Figures("Audit: Chicago", method, ("metric", "true", "median lower", "failures"), bounds),
+        Figures(
+            "Audit: Chicago's worksheets",
+            "The same audits. A draw's rows include the drawn one. The default number of "
+            "look-alikes and scored neighbours was chosen with these listings in view.",
+            ("true matches listed", "median rows a draw", "mean", "most"),
+            [found],
+        ),
+    ]
+
+
+def _reviewed(path: Path, truth: pd.DataFrame) -> pd.DataFrame:
+    sheet = pd.read_csv(path, dtype=str, keep_default_na=False).drop(columns="same")
+    drawn = sheet.loc[sheet["role"] == "drawn", ["draw", "id"]].merge(truth)
+    matches = drawn[["draw", "True Id"]].merge(truth)[["draw", "id"]].assign(same="y")
+    sheet = sheet.merge(matches, how="outer")
+    sheet.to_csv(path, index=False)
+    return sheet

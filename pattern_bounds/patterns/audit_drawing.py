@@ -1,0 +1,185 @@
+"""`audit draw`: choose the records to review, and write the folder."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pattern_bounds.arrays import Floats
+from pattern_bounds.errors import InputError
+from pattern_bounds.options.declare import flag
+from pattern_bounds.patterns.auditing import notices
+from pattern_bounds.patterns.auditing.clustering import Clustering
+from pattern_bounds.patterns.auditing.design import chances, draw_records, fingerprint
+from pattern_bounds.patterns.auditing.folder import (
+    PLAN,
+    STORE,
+    WORKSHEET,
+    Folder,
+    check_new,
+    new_folder,
+)
+from pattern_bounds.patterns.auditing.gate import Demands
+from pattern_bounds.patterns.auditing.limits import MAX_DRAWS
+from pattern_bounds.patterns.auditing.marks import read_marks, read_sheet
+from pattern_bounds.patterns.auditing.options import DrawOptions
+from pattern_bounds.patterns.auditing.outlook import outlook
+from pattern_bounds.patterns.auditing.plan import Plan, plan_bytes
+from pattern_bounds.patterns.auditing.population import (
+    columns_named,
+    read_population,
+    shown_features,
+)
+from pattern_bounds.patterns.auditing.result import AuditDraw, Chosen, Draws, Records
+from pattern_bounds.patterns.auditing.reviews import deleted_draws
+from pattern_bounds.patterns.auditing.store import write_store
+from pattern_bounds.patterns.auditing.suggestions import WHOLE_CLUSTER, Leads, suggest, text_search
+from pattern_bounds.patterns.auditing.unchanged import check_unchanged, origin_of
+from pattern_bounds.patterns.auditing.worksheet import rows_of, worksheet_bytes
+from pattern_bounds.patterns.data.keys import find_keys
+from pattern_bounds.reading.load import read_table
+from pattern_bounds.reading.table import Table
+from pattern_bounds.report.files import write_all
+from pattern_bounds.report.result import Notice
+from pattern_bounds.stats.limits import LIMITS
+
+
+def draw(data: Any, options: DrawOptions) -> AuditDraw:
+    if not options.needs_data():
+        return _extend(data, options)
+    into = options.into.expanduser()
+    check_new(into)
+    limit = notices.limit_for(options.open_ended, options.limit, options.model_fields_set)
+    table = read_table(data, options)
+    pairs = None if options.pairs is None else read_table(options.pairs, options, role="pairs")
+    predicted = columns_named(table, options.predicted, "--predicted")
+    against = options.against and table.require(options.against, "--against")
+    hidden = [*predicted, *([against] if against else [])]
+    keys = find_keys(table, options.id, options.source, pairs=pairs, taken=hidden)
+    id_column = keys.check("the worksheet")
+    features = shown_features(table, options.features, keys.columns, hidden)
+    found = read_population(keys, predicted, against, pairs, options.score, options.thresholds)
+    demands = Demands(options.metric, options.min_precision, options.min_recall)
+    demands.check(len(found.candidates), options.max_size is not None)
+
+    chance, clusterings = chances(found.candidates, found.against), fingerprint(found.clusterings)
+    drawn = draw_records(chance, options.size, options.seed, clusterings)
+    list_up_to = options.list_up_to or max(WHOLE_CLUSTER, options.max_size or 0)
+    search = text_search(table, features) if options.look_alikes and features else None
+    leads = Leads(found.clusterings, found.links, search, options.look_alikes, list_up_to)
+    draws = suggest(drawn, leads, table, features)
+
+    read = {"data": (data, table)} | ({"pairs": (options.pairs, pairs)} if pairs else {})
+    origins = {role: origin_of(source, one, into) for role, (source, one) in read.items()}
+    guesses = [guess for _, one in read.values() for guess in one.guesses]
+    plan = Plan(
+        format=1,
+        config=options.recorded() | found.settled | {"limit": limit, "list_up_to": list_up_to},
+        data=Records(sha256=table.sha256, rows=table.rows),
+        origins={role: origin for role, origin in origins.items() if origin},
+        id_column=id_column,
+        source_column=keys.source_column,
+        features=tuple(features),
+        candidates=tuple(Chosen(name=c.name, threshold=c.threshold) for c in found.candidates),
+        against=against,
+        fingerprint=clusterings,
+        draws=tuple(draws),
+    )
+    numbers = range(1, options.size + 1)
+    result = _summary(plan, into, numbers, found.candidates, chance, found.warnings)
+    with new_folder(into) as draft:
+        links = found.links if options.open_ended else None
+        write_store(draft / STORE, table, [*plan.key_columns, *features], found.clusterings, links)
+        sheet = worksheet_bytes(plan, rows_of(plan, numbers, table), table)
+        write_all({draft / PLAN: plan_bytes(plan), draft / WORKSHEET: sheet})
+    noted = Records(sha256=table.sha256, rows=table.rows, guesses=tuple(guesses))
+    return result.model_copy(update={"data": noted})
+
+
+def _extend(data: Any, options: DrawOptions) -> AuditDraw:
+    """--more and --restore: both add to the worksheet the draws that it lacks."""
+    folder = Folder.open(options.into)
+    plan, store, config = folder.plan, folder.store, folder.plan.config
+    folder.refuse_to_overwrite({"--output": options.output, "--plot": options.plot})
+    _check_extension(plan, options)
+    if not options.as_drawn:
+        check_unchanged(folder, data)
+    candidates, against = store.clusterings
+    chance = chances(candidates, against)
+    if options.more is not None:
+        size = len(plan.draws) + options.more
+        drawn = draw_records(chance, size, config["seed"], plan.fingerprint)[len(plan.draws) :]
+        searches = config["look_alikes"] and plan.features
+        leads = Leads(
+            [*candidates, *([against] if against else [])],
+            store.links(),
+            text_search(store, plan.features) if searches else None,
+            config["look_alikes"],
+            config["list_up_to"],
+        )
+        draws = (*plan.draws, *suggest(drawn, leads, store, plan.features))
+        plan = plan.model_copy(update={"draws": draws})
+    # Read after the search, which may take a minute in which a reviewer saves.
+    reading = options.for_side_file()
+    sheets = {path.name: read_sheet(path, reading, side=True) for path in folder.worksheets()}
+    numbers = deleted_draws([read_marks(sheet, folder) for sheet in sheets.values()], plan)
+    sheet = worksheet_bytes(
+        plan, rows_of(plan, numbers, store), store, kept=_main_sheet(sheets, folder.path)
+    )
+    if numbers:
+        # The plan goes first: if only it is written, --restore completes the worksheet.
+        write_all({folder.path / PLAN: plan_bytes(plan), folder.path / WORKSHEET: sheet})
+    return _summary(plan, folder.path, numbers, candidates, chance, [])
+
+
+def _main_sheet(sheets: Mapping[str, Table], folder: Path) -> Table | None:
+    """Found by file and not by name, since some systems take Worksheet.csv for the same one."""
+    main = folder / WORKSHEET
+    same = (sheet for name, sheet in sheets.items() if main.samefile(folder / name))
+    return next(same) if main.exists() else None
+
+
+def _check_extension(plan: Plan, options: DrawOptions) -> None:
+    for name, value in options.recorded().items():
+        fixed = plan.config.get(name)
+        differs = value != (list(fixed) if isinstance(fixed, tuple) else fixed)
+        if differs and name in options.model_fields_set - {"side_reading", "pairs"}:
+            raise InputError(f"{flag(name)} was fixed at the first draw. Leave it out.")
+    if options.more is None:
+        return
+    if not plan.config["open_ended"]:
+        raise InputError(
+            f"This audit has a fixed size of {len(plan.draws):,}, and its bounds would not hold if "
+            "it were extended. Draw a new one, with a larger --size or with --open-ended."
+        )
+    if len(plan.draws) + options.more > MAX_DRAWS:
+        raise InputError(f"An audit has at most {MAX_DRAWS:,} draws. Give a smaller --more.")
+
+
+def _summary(
+    plan: Plan,
+    folder: Path,
+    numbers: Sequence[int],
+    candidates: Sequence[Clustering],
+    chance: Floats,
+    warnings: list[Notice],
+) -> AuditDraw:
+    """`numbers` are the draws that this run put into the worksheet."""
+    config, size = plan.config, len(plan.draws)
+    level = config["delta"] / (len(candidates) + config["reserve"])
+    limit, max_size = LIMITS[config["limit"]], config.get("max_size")
+    assumptions = {"complete-review": True, "fixed-candidates": True, "max-size": max_size}
+    return AuditDraw(
+        schema_version=1,
+        engine="audit draw",
+        delta=config["delta"],
+        data=plan.data,
+        folder=str(folder),
+        draws=Draws(size=size, reviewed=0, open_ended=config["open_ended"]),
+        candidates=plan.candidates,
+        added_draws=len(numbers),
+        added_rows=sum(len(plan.draws[number - 1].shown) for number in numbers),
+        outlook=tuple(outlook(candidates, chance, max_size, size, limit, level)),
+        assumptions=notices.assumed(assumptions, config),
+        warnings=(*warnings, *notices.after_draw(plan, numbers)),
+        config=config,
+    )

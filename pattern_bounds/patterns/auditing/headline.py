@@ -1,0 +1,62 @@
+"""An audit's answer in a sentence."""
+
+from pattern_bounds.patterns.auditing.result import AuditDraw, AuditReport, Candidate, Interval
+from pattern_bounds.patterns.auditing.words import METRICS, down, near
+from pattern_bounds.reading.context import counted, shown
+from pattern_bounds.report.text import confidence
+
+
+def metric_of(report: AuditReport) -> str:
+    return str(report.config["metric"])
+
+
+def featured(report: AuditReport) -> Candidate:
+    """The chosen candidate, or else the best. The printed bounds hold for all of them at once."""
+
+    def standing(candidate: Candidate) -> tuple[bool, bool, float, float]:
+        f1: Interval = getattr(candidate.metrics, f"{metric_of(report)}_f1")
+        is_chosen = report.chosen is not None and candidate.name == report.chosen.name
+        return is_chosen, candidate.later, f1.lower or 0, f1.estimate or 0
+
+    return max(report.candidates, key=standing)
+
+
+def headline(report: AuditReport) -> str:
+    candidate, kind, draws = featured(report), metric_of(report), report.draws
+    precision, recall = (getattr(candidate.metrics, f"{kind}_{m}") for m in ("precision", "recall"))
+    if report.basis in ("all-labels", "some-labels"):
+        values = [
+            near(value.estimate) if value.estimate is not None else "none"
+            for value in (precision, recall)
+        ]
+        scope = (
+            f"On all {report.data.rows:,} records"
+            if report.basis == "all-labels"
+            else "On the labelled records alone"
+        )
+        return (
+            f"{scope}, {shown(candidate.name)} has a {METRICS[f'{kind}_precision']} of {values[0]} "
+            f"and a recall of {values[1]}."
+        )
+    claims = [
+        f"no bound on {name}"
+        if value.lower is None
+        else f"a {name} of at least {down(value.lower)}"
+        for name, value in ((METRICS[f"{kind}_precision"], precision), ("recall", recall))
+    ]
+    return (
+        f"On these {report.data.rows:,} records, {shown(candidate.name)} has {' and '.join(claims)}"
+        f", each with {confidence(report.delta)} confidence ({draws.reviewed:,} of "
+        f"{counted(draws.size, 'draw')} reviewed)."
+    )
+
+
+def draw_headline(drawn: AuditDraw) -> str:
+    size, added = drawn.draws.size, drawn.added_draws
+    kind = "open-ended" if drawn.draws.open_ended else "fixed"
+    return (
+        f"Wrote {counted(added, 'draw')}, in {counted(drawn.added_rows, 'row')}, to "
+        f"{drawn.folder}/worksheet.csv. The {kind} sample has {size:,} of {drawn.data.rows:,} "
+        f"records, for {counted(len(drawn.candidates), 'candidate')} at {confidence(drawn.delta)} "
+        "confidence."
+    )
