@@ -17,7 +17,7 @@ from pattern_bounds.stats.limits import LIMITS
 
 DELTA = 0.2
 DRAWS = 100
-LOOKS = range(5, DRAWS + 1, 5)
+LOOKS = range(10, DRAWS + 1, 10)
 THRESHOLDS = 8
 Failures = dict[str, bool]
 

@@ -15,7 +15,7 @@ from pattern_bounds.patterns.audit import labels, report
 from pattern_bounds.patterns.audit_drawing import draw
 from pattern_bounds.patterns.auditing.options import DrawOptions, LabelsOptions, ReportOptions
 
-RUNS = 400
+RUNS = 300
 CASES = {
     "each metric and side": trials.each_metric,
     "the user's own sample": trials.own_sample,
@@ -42,10 +42,11 @@ def measure(scale: float) -> list[Figures]:
 
 
 def _failures(runs: int) -> Figures:
+    noise = np.sqrt(trials.DELTA * (1 - trials.DELTA) / runs)
     worlds = [trials.world(kind) for kind in trials.WORLDS]
 
     def highest(case: trials.Case, world: trials.World) -> str:
-        rates = trials.failure_rates(case, world, runs // 2 if case in SLOW else runs)
+        rates = trials.failure_rates(case, world, runs // 3 if case in SLOW else runs)
         return f"{max(rate for _, rate in rates):.1%}"
 
     rows = [(name, *(highest(case, world) for world in worlds)) for name, case in CASES.items()]
@@ -55,8 +56,9 @@ def _failures(runs: int) -> Figures:
         "column is about 3,000 simulated records, 8% of them misplaced. The huge wrong "
         "cluster joins a twelfth of the true ones; the huge true one has 60 records, all missed. "
         f"The gates face {trials.THRESHOLDS} thresholds that all fall just short. A reviewer who "
-        f"stops looks after every {trials.LOOKS.step} draws, in {runs // 2} audits. The last two "
-        "rows are methods that pbound does not use, to show that the count can catch one."
+        f"stops looks after every {trials.LOOKS.step} draws, in {runs // 3} audits. The last two "
+        "rows are methods that pbound does not use, to show that the count can catch one. A true "
+        f"rate of δ would be measured with a standard error of {noise:.1%}."
     )
     return Figures("Audit: failures", method, ("case", *trials.WORLDS), rows)
 

@@ -17,7 +17,6 @@ from pattern_bounds.patterns.auditing.clustering import Clustering
 from pattern_bounds.patterns.auditing.limits import MAX_WORKSHEET_ROWS
 from pattern_bounds.patterns.auditing.plan import Draw
 from pattern_bounds.patterns.auditing.store import Store
-from pattern_bounds.patterns.neighbours.columns import searched_columns
 from pattern_bounds.patterns.neighbours.look_alikes import LookAlikes
 from pattern_bounds.reading.load import read_table
 from pattern_bounds.reading.table import Table
@@ -43,6 +42,8 @@ class Leads:
 
 
 def text_search(records: Records, features: Sequence[str]) -> LookAlikes:
+    from pattern_bounds.patterns.neighbours.columns import searched_columns
+
     if isinstance(records, Store):
         frame = pd.DataFrame({name: records.text(name) for name in features}, dtype=object)
         records = read_table(frame, ReadingOptions(index_column="keep", extra_rows="keep"))
