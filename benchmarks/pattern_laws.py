@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.integrate import quad
 from scipy.stats import binom
 
 Rng = np.random.Generator
@@ -90,6 +91,43 @@ def split_or_merged(name: str, units: int, giants: float, giant_size: int) -> La
     outsiders = binom.pmf(counts, units - 1, giants) @ shared_outsiders(counts)
     risks = (1 - giants) * split / 3, (giants + (1 - giants) * shared) * outsiders
     return Law(name, "individual", units, draw, risks)
+
+
+def geometric_sizes(units: int, rate: float) -> Law:
+    """Pr[size > b] = rateᵇ, the declared tail with nothing to spare.
+
+    A candidate puts a pattern in one shared group, always if it has over three members, so the
+    tail carries the false links. Otherwise it may split the pattern into single members.
+    """
+    split, shared_if_small = 0.3, 0.2
+
+    def sharing(sizes: np.ndarray) -> np.ndarray:
+        return np.where(sizes > 3, 1, shared_if_small)
+
+    def draw(rng: Rng, units: int, candidates: int) -> Sample:
+        sizes = rng.geometric(1 - rate, units)
+        pattern = np.repeat(np.arange(units), sizes)
+        shared = rng.random((units, candidates)) < sharing(sizes)[:, None]
+        broken = rng.random((units, candidates)) < split
+        alone = units + np.arange(len(pattern))[:, None]
+        groups = np.select(
+            [shared[pattern], broken[pattern]], [units * 100, alone], pattern[:, None]
+        )
+        frame, options = _partitions(groups)
+        tail = {"per_record": True, "tail_c": 1, "tail_rate": rate}
+        return frame.assign(pattern=pattern), options | tail
+
+    sizes = np.arange(1.0, 400)
+    chances, shares = (1 - rate) * rate ** (sizes - 1), sharing(sizes)
+    miss = chances @ ((1 - shares) * split * (1 - sizes / (2**sizes - 1)))
+
+    def shared_outsiders(t: float) -> float:
+        # 1/W = ∫ exp(−tW) dt, under which the other patterns' sizes factorise.
+        weights = chances * np.exp(-t / (units - 1) * sizes)
+        return weights @ (sizes * shares) * weights.sum() ** (units - 2)
+
+    false_link = chances @ shares * quad(shared_outsiders, 0, np.inf)[0]
+    return Law(f"geometric tail, λ = {rate}", "individual", units, draw, (miss, false_link))
 
 
 def sampled_subsets(units: int, size: int = 3, marked: float = 0.7) -> Law:

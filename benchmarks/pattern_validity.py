@@ -1,14 +1,21 @@
-"""How often the pattern engines' certified bounds fail."""
+"""How often the pattern engines' certified bounds, and the published theorems, fail."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 import pattern_bounds
 from benchmarks import pattern_laws as laws
 from benchmarks.figures import Figures
-from benchmarks.series_trials import scaled
+from pattern_bounds import InputError, Report
 
-RUNS = {1: 1000, 50: 300}
-SLOW_RUNS = {1: 300, 50: 100}
+DELTA = 0.2
+# Runs for each number of candidates. A law that calls a scorer is slow, and gets fewer.
+RUNS, SLOW_RUNS = {1: 1000, 50: 300}, {1: 300, 50: 100}
+BETTING_RUNS, SLOW_BETTING_RUNS = {1: 200, 5: 60}, {1: 60, 5: 20}
+TAIL_RUNS = {1: 500, 5: 100}
 LAWS = (
     laws.given_losses("0/1 losses", 1000, usual=0, chance_of_one=0.1),
     laws.given_losses("rare large losses", 300, usual=0.02, chance_of_one=0.011),
@@ -18,48 +25,117 @@ LAWS = (
     laws.split_or_merged("rare giant patterns", 200, giants=0.005, giant_size=100),
     laws.sampled_subsets(60),
 )
+TAIL_LAW = laws.geometric_sizes(1000, 0.4)
+PUBLISHED_RUNS, PUBLISHED_CANDIDATES = 60, 5
+# Large enough for every theorem to be below 1.
+PUBLISHED_LAWS = (
+    laws.giant_collections(1000),
+    laws.split_or_merged("pairs, split or merged", 5000, giants=0, giant_size=2),
+    laws.geometric_sizes(5000, 0.15),
+)
+HEADER = ("engine", "law", "units", "candidates", "runs", "fails", "mean slack", "empirical fails")
 
 
 def measure(scale: float) -> list[Figures]:
-    rows = [
-        _row(law, candidates, scaled(runs, scale))
-        for law in LAWS
-        for candidates, runs in (SLOW_RUNS if law.slow else RUNS).items()
-    ]
+    return [by_default(scale), betting_and_tail(scale), published(scale)]
+
+
+def reports_on(law: laws.Law, candidates: int, runs: int, **options: Any) -> Iterator[Report]:
+    rng, engine = np.random.default_rng(0), getattr(pattern_bounds, law.engine)
+    for seed in range(runs):
+        frame, own = law.draw(rng, law.units, candidates)
+        # Under a tail, up to one sample in a thousand has too large a pattern, and gets no bound.
+        with suppress(*([InputError] if "tail_c" in own else [])):
+            yield engine(frame, seed=seed, **{"delta": DELTA} | own | options)
+
+
+def fails(report: Report, law: laws.Law) -> bool:
+    selected = report.selected
+    parts = (selected.parts.miss, selected.parts.false_link) if selected.parts else (selected,)
+    return any(part.bound < risk for part, risk in zip(parts, law.risks, strict=True))
+
+
+def by_default(scale: float) -> Figures:
     method = (
         "Simulated patterns with a known risk, through the Python functions. A run fails if the "
         "95% bound of the best candidate is below its true risk; for `individual`, if either "
         "part's bound is. The last column is how often the empirical risk is below the true one."
     )
-    header = (
-        "engine",
-        "law",
-        "units",
-        "candidates",
-        "runs",
-        "fails",
-        "mean slack",
-        "empirical fails",
+    rows = [
+        _row(law, candidates, runs * scale, delta=0.05)
+        for law in LAWS
+        for candidates, runs in (SLOW_RUNS if law.slow else RUNS).items()
+    ]
+    return Figures("Validity on patterns", method, HEADER, rows)
+
+
+def betting_and_tail(scale: float) -> Figures:
+    method = (
+        f"The same at δ = {DELTA}, for `--limit betting`, and for a declared geometric tail that "
+        "the sizes follow exactly and whose large patterns carry the false links."
     )
-    return [Figures("Validity on patterns", method, header, rows)]
+    cases = [(law, "betting", SLOW_BETTING_RUNS if law.slow else BETTING_RUNS) for law in LAWS]
+    cases += [(TAIL_LAW, limit, TAIL_RUNS) for limit in ("betting", "gaffke")]
+    rows = [
+        (limit, *_row(law, candidates, runs * scale, limit=limit))
+        for law, limit, counts in cases
+        for candidates, runs in counts.items()
+    ]
+    return Figures(
+        "Validity of the betting limit, and under a tail", method, ("limit", *HEADER), rows
+    )
 
 
-def _row(law: laws.Law, candidates: int, runs: int) -> tuple[str, ...]:
-    rng, outcomes = np.random.default_rng(0), []
-    for seed in range(runs):
-        frame, options = law.draw(rng, law.units, candidates)
-        selected = getattr(pattern_bounds, law.engine)(frame, seed=seed, **options).selected
-        parts = (selected.parts.miss, selected.parts.false_link) if selected.parts else (selected,)
-        fails = any(part.bound < risk for part, risk in zip(parts, law.risks, strict=True))
-        flatters = selected.empirical_risk < np.mean(law.risks)
-        outcomes.append((fails, selected.bound - selected.empirical_risk, flatters))
-    failures, slack, flattered = np.mean(outcomes, axis=0)
-    counts = (f"{count:,}" for count in (law.units, candidates, runs))
+def _row(law: laws.Law, candidates: int, runs: float, **options: Any) -> tuple[str, ...]:
+    reports = list(reports_on(law, candidates, max(2, round(runs)), **options))
+    empirical = np.array([report.selected.empirical_risk for report in reports])
     return (
         f"`{law.engine}`",
         law.name,
-        *counts,
-        f"{failures:.1%}",
-        f"{slack:.3f}",
-        f"{flattered:.0%}",
+        *(f"{count:,}" for count in (law.units, candidates, len(reports))),
+        f"{np.mean([fails(report, law) for report in reports]):.1%}",
+        f"{np.mean([report.selected.bound for report in reports] - empirical):.3f}",
+        f"{np.mean(empirical < np.mean(law.risks)):.0%}",
     )
+
+
+def published(scale: float) -> Figures:
+    method = (
+        f"The same at δ = {DELTA}, for the published rows, with "
+        f" {PUBLISHED_CANDIDATES} candidates and enough "
+        "units for each to be below 1. The last column is the largest share of a row's slack that "
+        "any run used up; 100% would be a failure. A confidence term alone is over eight standard "
+        "errors at this δ, so no feasible number of runs can show a correct row failing: this "
+        "catches a gross error, and only the oracle tests catch a wrong constant."
+    )
+    header = ("row", "law", "units", "runs", "true risk", "mean value", "fails", "most slack used")
+    runs = max(2, round(PUBLISHED_RUNS * scale))
+    rows = [row for law in PUBLISHED_LAWS for row in _published_rows(law, runs)]
+    return Figures("Validity of the published pattern theorems", method, header, rows)
+
+
+def published_values(reports: list[Report]) -> dict[str, np.ndarray]:
+    """Each row that has a value in every run."""
+    columns = zip(*(report.published for report in reports), strict=True)
+    return {
+        rows[0].id: np.array([row.value for row in rows])
+        for rows in columns
+        if all(row.value is not None for row in rows)
+    }
+
+
+def _published_rows(law: laws.Law, runs: int) -> Iterator[tuple[str, ...]]:
+    reports, risk = list(reports_on(law, PUBLISHED_CANDIDATES, runs)), np.mean(law.risks)
+    empirical = np.array([report.selected.empirical_risk for report in reports])
+    for name, values in published_values(reports).items():
+        used = ((risk - empirical) / (values - empirical)).max()
+        yield (
+            f"`{name}`",
+            law.name,
+            f"{law.units:,}",
+            f"{len(reports):,}",
+            f"{risk:.3f}",
+            f"{values.mean():.3f}",
+            f"{np.mean(values < risk):.1%}",
+            f"{used:.0%}",
+        )

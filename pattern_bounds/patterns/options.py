@@ -29,6 +29,8 @@ from pattern_bounds.selection.options import EngineOptions, PlanOptions
 
 LOSS = "Loss"
 SIZES = "Pattern sizes (default: the largest seen)"
+# A model that will be used is worth more labels than one that is only certified.
+THOROUGH_FIT_SHARE = 0.7
 
 SOURCES: Alternatives = (
     frozenset({"features", "thresholds", "linkage", "learner"}),
@@ -66,7 +68,8 @@ class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
     save_model: Path | None = option(
         None,
         OUTPUT,
-        "Save the selected distance or learned score for 'pbound discover'.",
+        "Save the selected distance or learned score for 'pbound discover'. A score then "
+        "learns from 70% of the labels, unless --fit-share is given.",
         metavar="FILE",
         recorded=False,
         writes="replace",
@@ -83,6 +86,13 @@ class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
     @property
     def is_thorough(self) -> bool:
         return self.learner == "thorough" or (self.learner is None and self.save_model is not None)
+
+    @property
+    def chosen_fit_share(self) -> float:
+        learns = not self.given("thresholds", "pairs", "predicted", "scorer")
+        if learns and self.is_thorough and "fit_share" not in self.model_fields_set:
+            return THOROUGH_FIT_SHARE
+        return self.fit_share
 
     def with_defaults(self, defaults: Mapping[str, Any]) -> dict[str, Any]:
         """The report's `config`, with the defaults that depend on the source filled in."""

@@ -35,7 +35,9 @@ def pose_problem(table: Table, options: PatternOptions) -> Problem:
     )
     if collection is None:
         _check_enough_patterns(labels)
-    split = FitSplit("collections" if collection else "patterns", options.fit_share, options.seed)
+    split = FitSplit(
+        "collections" if collection else "patterns", options.chosen_fit_share, options.seed
+    )
     problem = _candidates(labels, pairs, split, options)
     if true_pairs is None:
         return problem

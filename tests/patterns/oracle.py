@@ -127,3 +127,14 @@ def entropy_integral(points, metric):
         radii.append(max(gaps))
         centres.append(gaps.index(max(gaps)))
     return sum((radii[k - 2] - radii[k - 1]) * math.sqrt(math.log(k)) for k in range(2, points + 1))
+
+
+def betting_limit(x, delta, w=1):
+    """Bisection on the literal mixture of products."""
+    stakes = np.sin(np.pi * (np.arange(32)[:, None] + 0.5) / 64) ** 2
+    low, high = 0.0, 1.0
+    for _ in range(30):
+        u = (low + high) / 2
+        wealth = np.prod(1 + stakes * w * (u - x) / (1 - u), axis=1).mean()
+        low, high = (u, high) if wealth < 1 / delta else (low, u)
+    return high

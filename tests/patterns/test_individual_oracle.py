@@ -64,7 +64,7 @@ def test_losses_and_pairings(source, linkage, selector, tmp_path):
         assert losses.empirical_links[:, k] == approx(rates)
         for turn in (0, 14):
             found = sorted(
-                zip(pairings.pair_sizes[turn], pairings.link_rates(k)[turn], strict=True)
+                zip(pairings.pair_sizes[turn], list(pairings.link_rates(k))[turn], strict=True)
             )
             literal = sorted(literal_pairs(f, selector, patterns, pairings.partners[turn]))
             assert len(literal) == len(SIZES) // 2
@@ -118,12 +118,14 @@ def test_risks_and_published_terms(source, selector, tmp_path):
 @pytest.mark.parametrize(
     "sizes", [{"max_size": 4}, {"tail_c": 2, "tail_rate": 0.4}, {}], ids=["size", "tail", "seen"]
 )
-def test_certified_bound(sizes):
+@pytest.mark.parametrize("limit", ["gaffke", "betting"])
+def test_certified_bound(sizes, limit):
+    upper = {"gaffke": upper_limit, "betting": oracle.betting_limit}[limit]
     rng, alpha, delta, n = np.random.default_rng(0), 0.3, 0.1, 201
     frame = random_frame(rng, [rng.choice([1, 1, 2, 3], n)])
     reaches, points = [0.2123, 0.3123], frame[["x", "y"]].to_numpy().tolist()
     source = {"features": ["x", "y"], "thresholds": reaches}
-    report = individual(frame, alpha=alpha, delta=delta, **source, **sizes)
+    report = individual(frame, alpha=alpha, delta=delta, limit=limit, **source, **sizes)
     _, patterns, pairings = posed(frame, **source)
     size, eta = sizes.get("max_size", 3), 0
     if "tail_c" in sizes:
@@ -133,11 +135,11 @@ def test_certified_bound(sizes):
     reach = reaches[int(np.argmin([row.empirical_risk for row in report.candidates]))]
     f = oracle.linked("complete", lambda a, b: -math.dist(points[a], points[b]), -reach, None)
     misses = np.array([oracle.miss(f, "greedy", pattern) for pattern in patterns])
-    upper_miss = upper_limit(misses, (delta - eta) / 4) + eta
+    upper_miss = upper(misses, (delta - eta) / 4) + eta
     limits = []
     for partners in pairings.partners:
         t, x = np.array(literal_pairs(f, "greedy", patterns, partners)).T
-        limits.append(upper_limit(x, (delta - eta) / 8, t / (2 * size)))
+        limits.append(upper(x, (delta - eta) / 8, t / (2 * size)))
     kappa = (n - 1) / (n - 2) * (1 + (math.sqrt(size) - 1) ** 2 / (n - 1))
     upper_link = kappa * median(limits) + eta
     assert upper_link < 0.9

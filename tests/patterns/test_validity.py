@@ -11,7 +11,14 @@ import pandas as pd
 import pytest
 from scipy.stats import binom
 
-from benchmarks.pattern_validity import LAWS
+from benchmarks.pattern_validity import (
+    LAWS,
+    PUBLISHED_LAWS,
+    TAIL_LAW,
+    fails,
+    published_values,
+    reports_on,
+)
 from pattern_bounds import block, individual
 
 DELTA = 0.3
@@ -25,8 +32,8 @@ def assert_valid(reports, risk, attribute=lambda report: report.selected):
     assert flattered > binom.ppf(0.99, len(reports), DELTA)
 
 
-@pytest.mark.parametrize("rate", [0.05, 0.4])
-def test_block_with_partitions(rate):
+@pytest.mark.parametrize(("rate", "limit"), [(0.05, "gaffke"), (0.4, "gaffke"), (0.4, "betting")])
+def test_block_with_partitions(rate, limit):
     # Each candidate splits a collection's one pair with this chance, which is then its risk.
     rng, n, names = np.random.default_rng(0), 60, list("abcde")
     reports = []
@@ -34,7 +41,7 @@ def test_block_with_partitions(rate):
         frame = pd.DataFrame({"collection": np.repeat(np.arange(n), 2), "pattern": 0})
         for name in names:
             frame[name] = np.repeat(rng.random(n) < rate, 2) * np.tile([0, 1], n)
-        reports.append(block(frame, predicted=names, delta=DELTA))
+        reports.append(block(frame, predicted=names, delta=DELTA, limit=limit))
     assert_valid(reports, rate)
 
 
@@ -67,7 +74,8 @@ def true_false_link_risk(n):
     return 0.3 * risk
 
 
-def test_individual_with_rare_giants():
+@pytest.mark.parametrize("limit", ["gaffke", "betting"])
+def test_individual_with_rare_giants(limit):
     rng, n, names = np.random.default_rng(1), 30, list("abc")
     reports = []
     for seed in range(20):
@@ -76,7 +84,7 @@ def test_individual_with_rare_giants():
         for name in names:
             frame[name] = np.where(rng.random(n) < 0.3, -1, np.arange(n))[pattern]
         options = {"predicted": names, "per_record": True, "max_size": 8, "alpha": 0}
-        reports.append(individual(frame, delta=DELTA, seed=seed, **options))
+        reports.append(individual(frame, delta=DELTA, seed=seed, limit=limit, **options))
     assert_valid(reports, true_false_link_risk(n))
 
 
@@ -93,6 +101,34 @@ def test_individual_where_misses_dominate():
     assert_valid(reports, 0.05)
 
 
+@pytest.mark.parametrize("limit", ["gaffke", "betting"])
+def test_individual_under_a_geometric_tail(limit):
+    reports = list(reports_on(TAIL_LAW, 3, 20, delta=DELTA, limit=limit))
+    miss, false_link = TAIL_LAW.risks
+    assert_valid(reports, miss, lambda report: report.selected.parts.miss)
+    assert_valid(reports, false_link, lambda report: report.selected.parts.false_link)
+    assert sum(fails(report, TAIL_LAW) for report in reports) <= DELTA * len(reports)
+    assert all(report.selected.bound < 0.2 for report in reports)
+
+
+@pytest.mark.parametrize(
+    ("law", "rows"),
+    [
+        (PUBLISHED_LAWS[0], {"theorem-a.1", "theorem-3.1", "theorem-3.2"}),
+        (PUBLISHED_LAWS[1], {"theorem-5.2", "theorem-5.6", "corollary-5.4"}),
+        (PUBLISHED_LAWS[2], {"theorem-5.3"}),
+    ],
+    ids=["collections", "bounded sizes", "a tail"],
+)
+def test_the_published_rows_hold_where_they_are_not_vacuous(law, rows):
+    # They are so wide that only a gross error fails this. The oracles check their constants.
+    reports, risk = list(reports_on(law, 3, 6, delta=DELTA)), np.mean(law.risks)
+    values = published_values(reports)
+    assert set(values) == rows
+    assert all(((risk <= value) & (value < 1)).all() for value in values.values())
+    assert any(report.selected.empirical_risk < risk for report in reports)
+
+
 def test_the_known_risk_agrees_with_a_direct_sum():
     direct = sum(
         first[0]
@@ -106,7 +142,7 @@ def test_the_known_risk_agrees_with_a_direct_sum():
     assert true_false_link_risk(3) == pytest.approx(direct)
 
 
-@pytest.mark.parametrize("law", LAWS, ids=lambda law: f"{law.engine}, {law.name}")
+@pytest.mark.parametrize("law", [*LAWS, TAIL_LAW], ids=lambda law: f"{law.engine}, {law.name}")
 def test_the_benchmarks_known_risks_are_the_mean_empirical_ones(law):
     rng, risks = np.random.default_rng(0), []
     for seed in range(30):

@@ -1,6 +1,7 @@
 """The certified bound for independent patterns. docs/theory/patterns.md proves it."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -74,7 +75,7 @@ def miss_limit(
 
 
 def false_link_limit(
-    links: Floats,
+    links: Iterable[Floats],
     pair_sizes: Ints,
     *,
     n: int,

@@ -45,10 +45,7 @@ def size_limit(
         _check_largest(labels, whole, size, f"the {size:,} that the tail leaves room for. {fix}")
         return SizeLimit(size, _tail_assumption(tail, size, whole), eta, tail)
     if max_size is None:
-        text = (
-            f"No pattern has more than {_members(largest)}: the largest size seen. Declare the "
-            "true limit with --max-size."
-        )
+        text = f"No pattern has more than the {_members(largest)} seen. Declare it with --max-size."
         return SizeLimit(largest, Assumption(id="max-size", status="estimated", text=text))
     size = max_size
     _check_largest(labels, whole, size, f"--max-size {size}. Raise --max-size, or leave it out")

@@ -28,14 +28,13 @@ class FitSplit:
         units = int(unit[-1]) + 1
         fit_units = max(fewest_fit, round(self.share * units))
         if units - fit_units < fewest_certified:
-            fix = "Lower --fit-share" if units >= fewest_fit + fewest_certified else "Add data"
+            fix = "Lower --fit-share" if units >= fewest_fit + fewest_certified else "Label more"
             if units == 1 and self.units == "collections":
                 fix = "Use 'pbound individual' for one collection"
             raise InputError(
                 f"Too few {self.units} to learn from some and certify on the rest: the data has "
                 f"{units}, the fit split takes {fit_units}, and the bound needs "
-                f"{fewest_certified}. {fix}, or give fixed candidates with --thresholds or "
-                "--predicted."
+                f"{fewest_certified}. {fix}. Fixed candidates need no split."
             )
         fit = np.zeros(units, dtype=bool)
         fit[stream(self.seed, "fit split").permutation(units)[:fit_units]] = True

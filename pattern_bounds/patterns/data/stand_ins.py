@@ -41,6 +41,15 @@ def likely_stand_in(table: Table, column: str, codes: Ints) -> tuple[str, int] |
     return None
 
 
+def noise_group(table: Table, column: str, codes: Ints) -> tuple[str, int] | None:
+    """A partition's largest group and its rows, if it is named like DBSCAN's -1 for "no group"."""
+    sizes = np.bincount(codes + 1)[1:]
+    if sizes.max(initial=0) < 2:
+        return None
+    text = table.text(column, table.codes(column).first_rows[[sizes.argmax()]])[0]
+    return (text, int(sizes.max())) if PLAIN.fullmatch(text) else None
+
+
 def _shape(label: str) -> tuple[bool, bool, bool]:
     """Whether it has digits, has letters, and is a single letter."""
     letters = any(map(str.isalpha, label))

@@ -23,6 +23,7 @@ from pattern_bounds.patterns.losses.work import (
 )
 from pattern_bounds.progress import tracked
 from pattern_bounds.selection.pattern_sections import Sampling
+from pattern_bounds.stats.rademacher import MOST_ROWS_ENUMERATED
 
 # A pattern is enumerated if that takes no more than its equal share of these.
 MISS_BUDGET = 3 * SECOND
@@ -88,10 +89,13 @@ def never_linking_misses(selector: str, sizes: Ints) -> Floats:
 
 def shifted_losses(losses: IndividualLosses, alpha: float, selector: str, sizes: Ints) -> Floats:
     """Each loss less that of the zero function, which misses every set and links nothing."""
-    shifted = losses.empirical_misses - (set_counts(selector, sizes) > 0)[:, None]
-    shifted *= alpha
+    zero_function = (set_counts(selector, sizes) > 0)[:, None]
+    # Signs are drawn against single precision, unless there are few enough rows to enumerate.
+    kept_as = np.float32 if len(sizes) > MOST_ROWS_ENUMERATED else np.float64
+    shifted: Floats = np.empty(losses.misses.shape, dtype=kept_as)
     for rows in spans(len(shifted), CELLS // shifted.shape[1]):
-        shifted[rows] += (1 - alpha) * losses.empirical_links[rows]
+        misses = losses.empirical_misses[rows] - zero_function[rows]
+        shifted[rows] = alpha * misses + (1 - alpha) * losses.empirical_links[rows]
     return shifted
 
 

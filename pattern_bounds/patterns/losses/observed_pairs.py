@@ -79,9 +79,7 @@ class _LinkCounter:
         if self.never_sample or counts.sum() <= affordable:
             return pairs_within(groups), 1.0
         self.sampled, draws = True, min(affordable, MOST_DRAWS)
-        owners = np.repeat(
-            np.arange(len(groups)), self.rng.multinomial(draws, counts / counts.sum())
-        )
-        owners = owners[counts[owners] > 0]
+        drawn = self.rng.multinomial(draws, counts / counts.sum())
+        owners = np.repeat(np.arange(len(groups), dtype=np.int32), drawn * (counts > 0))
         pairs = (draw_pairs(self.rng, groups[owners[span]]) for span in spans(len(owners), CELLS))
         return pairs, float(counts.sum()) / draws

@@ -1,5 +1,7 @@
 """Random pairings of patterns, and the false links found within their pairs."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
@@ -16,7 +18,7 @@ class Pairings:
         n, pairs = len(sizes), len(sizes) // 2
         self._sizes = sizes
         self.partners = np.full((rounds, n), NO_PARTNER, dtype=np.int32)
-        self.pair_sizes = np.empty((rounds, pairs), dtype=np.int32)
+        self.pair_sizes = np.empty((rounds, pairs), dtype=np.min_scalar_type(2 * sizes.max()))
         # Each pattern's pair, numbered through all the rounds.
         self._pair = np.empty((rounds, n), dtype=np.int32)
         for turn in range(rounds):
@@ -41,12 +43,11 @@ class Pairings:
             own = slice(ends[k] - counts[k], ends[k])
             self._pair_links[k].add(pairs[own], values[own])
 
-    def link_rates(self, candidate: int) -> Floats:
-        """x = (link(P, P′) + link(P′, P))/t, as [round, pair], never rounded down."""
-        rates = self._pair_links[candidate].sums().astype(float).reshape(self.pair_sizes.shape)
-        rates *= ROUND_UP
-        rates /= self.pair_sizes
-        return np.minimum(rates, 1, out=rates)
+    def link_rates(self, candidate: int) -> Iterator[Floats]:
+        """For each round, its pairs' x = (link(P, P′) + link(P′, P))/t, never rounded down."""
+        links = self._pair_links[candidate].sums().reshape(self.pair_sizes.shape)
+        for sums, sizes in zip(links, self.pair_sizes, strict=True):
+            yield np.minimum(sums.astype(float) * ROUND_UP / sizes, 1)
 
     def false_link_estimates(self) -> Floats:
         """Each pattern's false-link rate over all outsiders, estimated without bias. Ask once."""

@@ -14,6 +14,7 @@ from pattern_bounds.patterns.data.content import arrange, cells_of, records_of
 from pattern_bounds.patterns.data.keys import label_codes
 from pattern_bounds.patterns.data.labels import Labels
 from pattern_bounds.patterns.data.patterns import content_keys
+from pattern_bounds.patterns.data.stand_ins import noise_group
 from pattern_bounds.patterns.learned.saved import Distance
 from pattern_bounds.patterns.posing.problem import (
     Naming,
@@ -22,6 +23,8 @@ from pattern_bounds.patterns.posing.problem import (
     check_magnitude,
     spelled,
 )
+from pattern_bounds.reading.context import shown
+from pattern_bounds.report.result import Notice
 
 # The distances between a scorer's candidates are held as a square matrix.
 MOST_SCORER_CANDIDATES = 1000
@@ -38,7 +41,20 @@ def by_partitions(labels: Labels, names: Sequence[str]) -> Problem:
         certified=data,
         candidates=from_codes((label_codes(table, name)[data.rows] for name in columns), data),
         naming=Naming(columns, columns),
+        warnings=_noise_warning(labels, columns),
     )
+
+
+def _noise_warning(labels: Labels, columns: Sequence[str]) -> list[Notice]:
+    table = labels.table
+    for column in columns:
+        if found := noise_group(table, column, label_codes(table, column)[labels.rows]):
+            text = (
+                f"The {found[1]:,} rows with {shown(found[0])} in {shown(column)} count as one "
+                "group. If it means that they are in none, empty those cells."
+            )
+            return [Notice(id="stand-in-group", text=text)]
+    return []
 
 
 def by_distance(

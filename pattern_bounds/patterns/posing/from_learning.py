@@ -38,7 +38,7 @@ def by_learning(
     kept = np.flatnonzero(~fit)
     score = PairScore(lambda left, right: learned.score(kept[left], kept[right]), learned.cost)
     thresholds = [float(threshold) for threshold in learned.thresholds]
-    defaults = Defaults(linkage=linkage)
+    defaults = Defaults(linkage=linkage, fit_share=split.share)
     if thorough:
         defaults["learner"] = "thorough"
     return Problem(

@@ -28,6 +28,7 @@ LARGEST_MAGNITUDE = 1e150
 class Defaults(TypedDict, total=False):
     """Options that the run settled, for the report's config."""
 
+    fit_share: float
     linkage: str
     learner: str
     score: str

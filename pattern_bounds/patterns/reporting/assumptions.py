@@ -4,8 +4,7 @@ from pattern_bounds.patterns.posing.problem import Origin
 from pattern_bounds.report.result import Assumption
 
 LOCALITY: dict[Origin, str] = {
-    "pairs": "Each pair's score, and whether it is listed, depends on its two records alone: no "
-    "top-k blocking, and no clustering of the whole file.",
+    "pairs": "A pair's score, and whether it is listed, depends on its two records alone.",
     "predicted": "Each predicted value comes from its own record alone.",
     "scorer": "The scorer looks only at the set it is given, and remembers nothing between calls.",
     "distance": "A distance depends on its two records alone, as does each feature on its own.",

@@ -1,7 +1,9 @@
 """What a user of the pattern engines should know before trusting a good-looking bound."""
 
 from pattern_bounds.patterns.data.labels import Labels
+from pattern_bounds.patterns.data.retyped import retyped_labels
 from pattern_bounds.patterns.posing.problem import Problem
+from pattern_bounds.reading.context import shown
 from pattern_bounds.report.result import Notice
 from pattern_bounds.selection.pattern_sections import Sampling
 
@@ -11,7 +13,23 @@ FLOOR_SHARE = 0.7
 
 def about_input(problem: Problem) -> list[Notice]:
     labels = problem.labels
-    return [*labels.warnings, *_unlabelled(labels), *_repeated_ids(labels), *problem.warnings]
+    return [
+        *labels.warnings,
+        *_retyped(labels),
+        *_unlabelled(labels),
+        *_repeated_ids(labels),
+        *problem.warnings,
+    ]
+
+
+def _retyped(labels: Labels) -> list[Notice]:
+    if (found := retyped_labels(labels)) is None:
+        return []
+    first, second = map(shown, found)
+    text = (
+        f"The labels {first} and {second} count as two patterns. If they are one, spell them alike."
+    )
+    return [Notice(id="similar-labels", text=text)]
 
 
 def _unlabelled(labels: Labels) -> list[Notice]:
@@ -48,7 +66,7 @@ def grid_edge(problem: Problem, selected: int) -> list[Notice]:
     fix = f"Extend --thresholds {'below' if end == 'lowest' else 'above'} it."
     if problem.origin == "learned":
         fix = "The grid is learned: a larger --fit-share or other --features will change it."
-    text = f"The selected threshold, {value:g}, is the {end} tried; a better one may lie beyond."
+    text = f"The selected threshold, {value:g}, is the {end} tried; a lower loss may lie beyond."
     return [Notice(id="grid-edge", text=f"{text} {fix}")]
 
 
