@@ -56,7 +56,7 @@ def test_a_candidate_keeps_its_name_and_gains_a_label(options, name, label):
     [(0, None), (5, None), (6, "precision is only 0.77"), (19, "precision is only 0.51")],
 )
 def test_a_poor_precision_points_to_audit(wrong, expected):
-    false = PAIRS[:wrong].assign(left=PAIRS["left"] + 2)
+    false = PAIRS.assign(left=PAIRS["left"] + 2)[:wrong]
     found = warnings_of(individual(LINE, pairs=pd.concat([PAIRS, false]), thresholds=0.9))
     assert list(found) == (["poor-partition"] if expected else [])
     assert all(expected in text and "pbound audit" in text for text in found.values())

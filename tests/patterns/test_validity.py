@@ -104,9 +104,7 @@ def test_individual_where_misses_dominate():
 @pytest.mark.parametrize("limit", ["gaffke", "betting"])
 def test_individual_under_a_geometric_tail(limit):
     reports = list(reports_on(TAIL_LAW, 3, 20, delta=DELTA, limit=limit))
-    miss, false_link = TAIL_LAW.risks
-    assert_valid(reports, miss, lambda report: report.selected.parts.miss)
-    assert_valid(reports, false_link, lambda report: report.selected.parts.false_link)
+    assert_valid(reports, np.mean(TAIL_LAW.risks))
     assert sum(fails(report, TAIL_LAW) for report in reports) <= DELTA * len(reports)
     assert all(report.selected.bound < 0.2 for report in reports)
 

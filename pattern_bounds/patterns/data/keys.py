@@ -58,8 +58,9 @@ class Keys:
         return [column for column in named if column is not None]
 
     def named(self, row: int) -> str:
-        """The record as a message names it: '007', or 'crm' '007'."""
-        return " ".join(repr(self.table.text(name, np.array([row]))[0]) for name in self.columns)
+        """The record as a message names it: '007', or '007' of 'crm'."""
+        parts = [self.table.text(name, np.array([row]))[0] for name in self.columns]
+        return " of ".join(map(repr, reversed(parts)))
 
     def repeated(self, rows: Ints | None = None) -> Bools:
         """Which of the rows, by default all, have the key of an earlier one."""

@@ -85,7 +85,7 @@ def test_dropping_records_flatters_the_precision_and_says_so(pbound, tmp_path):
     assert "too high" in warnings_of(report)["unlabelled"]
     for details in ([], ["--details"]):
         shown = pbound("individual", data, "--pairs", pairs, "--unlabelled", "drop", *details).out
-        assert shown.count("pair precision") == shown.count("too high") == 1
+        assert "pair precision 1.000 (too high" in shown
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_true_pairs_in_collections():
     assert (
         block(UNLABELLED.assign(collection=homes), true_pairs=MATCHES, **NEAR).selected == expected
     )
-    with pytest.raises(InputError, match="'006' and '007' are a match, but lie in two collections"):
+    with pytest.raises(InputError, match="'006' of '0' and '007' of '1' are a match, but"):
         block(UNLABELLED.assign(collection=np.arange(31) // 7), true_pairs=MATCHES, **NEAR)
 
 

@@ -91,7 +91,7 @@ def test_tables_that_share_no_id_need_no_source():
 
 
 def test_pairs_are_joined_on_the_id_that_they_name():
-    data = CLEAN.assign(unique_id=CLEAN["id"], id=np.roll(CLEAN["id"], 1))
+    data = CLEAN.assign(unique_id=CLEAN["id"], id=np.random.default_rng(0).permutation(CLEAN["id"]))
     report = individual(data, pairs=BY_UNIQUE_ID, thresholds=0.9)
     assert quality(report) == (1, 1)
     assert "The ids are the column 'unique_id'" in notes(report)
