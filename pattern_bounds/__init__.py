@@ -6,9 +6,14 @@ from pattern_bounds.errors import InputError
 
 if TYPE_CHECKING:
     from pattern_bounds.api import (
+        AuditDraw,
+        AuditReport,
         Comparison,
         Discovery,
         Report,
+        audit_draw,
+        audit_labels,
+        audit_report,
         block,
         compare,
         discover,
@@ -18,10 +23,15 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "AuditDraw",
+    "AuditReport",
     "Comparison",
     "Discovery",
     "InputError",
     "Report",
+    "audit_draw",
+    "audit_labels",
+    "audit_report",
     "block",
     "compare",
     "discover",

@@ -6,19 +6,21 @@ from typing import Any, Literal
 from numpy.typing import NDArray
 from pandas import DataFrame
 
+from pattern_bounds.patterns.auditing.result import AuditDraw as AuditDraw
+from pattern_bounds.patterns.auditing.result import AuditReport as AuditReport
 from pattern_bounds.patterns.discovery.result import Discovery as Discovery
 from pattern_bounds.selection.report import Report as Report
 from pattern_bounds.series.leads.result import Comparison as Comparison
 
-def discover(
+def audit_draw(
     data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     *,
-    train: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
-    pattern: str = "pattern",
-    model: str | PathLike[str] | None = None,
     into: str | PathLike[str] | None = None,
-    threshold: float | None = None,
-    collection: str | None = None,
+    predicted: str | Iterable[str] | None = None,
+    pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    thresholds: float | Iterable[float] | None = None,
+    size: int = 200,
+    max_size: int | None = None,
     delta: float = 0.05,
     output: str | PathLike[str] | None = None,
     plot: str | PathLike[str] | None = None,
@@ -37,31 +39,37 @@ def discover(
     index_column: Literal["keep"] | None = None,
     spaces: Literal["keep"] | None = None,
     side_reading: str | None = None,
+    limit: Literal["gaffke", "betting"] = "gaffke",
+    min_precision: float | None = None,
+    min_recall: float | None = None,
+    metric: Literal["bcubed", "pair"] = "bcubed",
     id: str | None = None,
     source: str | None = None,
-    no_label: str | Iterable[str] | None = None,
-    true_pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
-    unlabelled: Literal["singleton", "drop"] | None = None,
+    score: str | None = None,
+    against: str | None = None,
+    open_ended: bool = False,
+    reserve: int = 0,
     features: str | Iterable[str] | None = None,
-    fit_share: float | None = None,
-    max_size: int | None = None,
-    save_model: str | PathLike[str] | None = None,
-    pairs_into: str | PathLike[str] | None = None,
+    look_alikes: int = 10,
+    list_up_to: int | None = None,
+    semicolons: bool = False,
+    more: int | None = None,
+    restore: bool = False,
+    as_drawn: bool = False,
     config: str | PathLike[str] | None = None,
-) -> Discovery:
-    """Find the patterns in new records, from a few labelled ones.
+) -> AuditDraw:
+    """Draw records to review.
 
-    The keywords are the options of `pbound discover`. Bad input raises InputError.
+    The keywords are the options of `pbound audit draw`. Bad input raises InputError.
 
     Args:
         data: A path, a DataFrame or a NumPy array.
-        train: Labelled records to learn a model from.
-        pattern: Column of pattern labels. Default: pattern.
-        model: A model from --save-model.
-        into: A new CSV file for the rows, with their patterns. Default: standard output.
-        threshold: Lowest score, or largest distance, that links. Default: chosen for the data's
-            size.
-        collection: Never link across its values; 'collection' is found.
+        into: The new folder to write.
+        predicted: Columns that each hold a partition.
+        pairs: A matcher's scored pairs.
+        thresholds: Lowest scores that link.
+        size: How many draws. Default: 200.
+        max_size: No true cluster is larger. Pair recall needs it.
         delta: The bound may fail with this probability. Default: 0.05.
         output: Also write the JSON report here.
         plot: Draw the result as PNG, SVG or PDF.
@@ -82,16 +90,180 @@ def discover(
         spaces: Keep the spaces around labels. One of: keep.
         side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
             decimal=,'.
+        limit: The confidence limit. betting is wider, and its proof is textbook. One of: gaffke,
+            betting. Default: gaffke.
+        min_precision: Choose the lowest threshold certified to reach this.
+        min_recall: The chosen or only candidate must reach this recall.
+        metric: Count by records (B-cubed) or by pairs. One of: bcubed, pair. Default: bcubed.
         id: Column of ids; 'id' and 'unique_id' are found.
         source: Column of each record's table; 'source_dataset' is found.
+        score: Score column of --pairs.
+        against: The old clustering, to bound each gain over it.
+        open_ended: Stop or draw more at will, for wider bounds.
+        reserve: Keep places for this many later candidates. Default: 0.
+        features: The only columns shown and searched.
+        look_alikes: Look-alikes for each draw; 0 skips the search. Default: 10.
+        list_up_to: List clusters up to this size whole. Default: 100, or a larger --max-size.
+        semicolons: Separate cells as Excel does in much of Europe.
+        more: Add draws to an open-ended audit.
+        restore: Put deleted draws back into the worksheet.
+        as_drawn: Go on though the data has changed since the draw.
+        config: A YAML file of these options. Keywords beat it.
+    """
+
+def audit_labels(
+    data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    *,
+    pattern: str = "pattern",
+    predicted: str | Iterable[str] | None = None,
+    pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    thresholds: float | Iterable[float] | None = None,
+    drawn: str | None = None,
+    delta: float = 0.05,
+    output: str | PathLike[str] | None = None,
+    plot: str | PathLike[str] | None = None,
+    seed: int = 0,
+    format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    quotes: Literal["enclose", "text"] | None = None,
+    header_line: int | None = None,
+    decimal: Literal[".", ","] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    timezone: str | None = None,
+    extra_rows: Literal["skip", "keep"] | None = None,
+    short_rows: Literal["pad"] | None = None,
+    index_column: Literal["keep"] | None = None,
+    spaces: Literal["keep"] | None = None,
+    side_reading: str | None = None,
+    limit: Literal["gaffke", "betting"] = "gaffke",
+    min_precision: float | None = None,
+    min_recall: float | None = None,
+    metric: Literal["bcubed", "pair"] = "bcubed",
+    id: str | None = None,
+    source: str | None = None,
+    score: str | None = None,
+    against: str | None = None,
+    max_size: int | None = None,
+    no_label: str | Iterable[str] | None = None,
+    true_pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    config: str | PathLike[str] | None = None,
+) -> AuditReport:
+    """Precision and recall, from labels already in hand.
+
+    The keywords are the options of `pbound audit labels`. Bad input raises InputError.
+
+    Args:
+        data: A path, a DataFrame or a NumPy array.
+        pattern: Column of pattern labels. Default: pattern.
+        predicted: Columns that each hold a partition.
+        pairs: A matcher's scored pairs.
+        thresholds: Lowest scores that link.
+        drawn: How many times each record was drawn, uniformly.
+        delta: The bound may fail with this probability. Default: 0.05.
+        output: Also write the JSON report here.
+        plot: Draw the result as PNG, SVG or PDF.
+        seed: Seed of every random choice. Default: 0.
+        format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
+        sheet: The sheet of a workbook, if several hold a table.
+        encoding: Text encoding, such as cp1252.
+        delimiter: Cell separator, 'tab' or 'space'.
+        quotes: Whether double quotes enclose cells or are part of their text. One of: enclose,
+            text.
+        header_line: Line of the column names; 0 if there are none.
+        decimal: Decimal mark; the other one then groups thousands.
+        date_order: How to read 01/02/03. One of: dmy, mdy, ymd.
+        timezone: Zone of times without an offset, such as Europe/Paris.
+        extra_rows: Empty rows, repeated headers, totals and footnotes. One of: skip, keep.
+        short_rows: Fill short rows with empty cells. One of: pad.
+        index_column: Keep an unnamed first column. One of: keep.
+        spaces: Keep the spaces around labels. One of: keep.
+        side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
+            decimal=,'.
+        limit: The confidence limit. betting is wider, and its proof is textbook. One of: gaffke,
+            betting. Default: gaffke.
+        min_precision: Choose the lowest threshold certified to reach this.
+        min_recall: The chosen or only candidate must reach this recall.
+        metric: Count by records (B-cubed) or by pairs. One of: bcubed, pair. Default: bcubed.
+        id: Column of ids; 'id' and 'unique_id' are found.
+        source: Column of each record's table; 'source_dataset' is found.
+        score: Score column of --pairs.
+        against: The old clustering, to bound each gain over it.
+        max_size: No true cluster is larger. Pair recall needs it.
         no_label: Labels that count as empty, such as NA or -1.
         true_pairs: Labels as pairs of ids, in place of --pattern.
-        unlabelled: What an empty pattern label means. One of: singleton, drop.
-        features: Columns to compare.
-        fit_share: Share of the labels that the score learns from.
-        max_size: For the bound: no pattern is larger.
-        save_model: Also save the model.
-        pairs_into: A new CSV file for the scored pairs.
+        config: A YAML file of these options. Keywords beat it.
+    """
+
+def audit_report(
+    data: str | PathLike[str] | None = None,
+    *,
+    min_precision: float | None = None,
+    min_recall: float | None = None,
+    metric: Literal["bcubed", "pair"] = "bcubed",
+    details: bool = False,
+    delta: float = 0.05,
+    output: str | PathLike[str] | None = None,
+    plot: str | PathLike[str] | None = None,
+    seed: int = 0,
+    format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    quotes: Literal["enclose", "text"] | None = None,
+    header_line: int | None = None,
+    decimal: Literal[".", ","] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    timezone: str | None = None,
+    extra_rows: Literal["skip", "keep"] | None = None,
+    short_rows: Literal["pad"] | None = None,
+    index_column: Literal["keep"] | None = None,
+    spaces: Literal["keep"] | None = None,
+    side_reading: str | None = None,
+    limit: Literal["gaffke", "betting"] = "gaffke",
+    as_drawn: bool = False,
+    worksheet: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    later: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    predicted: str | Iterable[str] | None = None,
+    config: str | PathLike[str] | None = None,
+) -> AuditReport:
+    """Precision and recall, with bounds, from the reviews.
+
+    The keywords are the options of `pbound audit report`. Bad input raises InputError.
+
+    Args:
+        data: The folder that `audit_draw` wrote.
+        min_precision: Choose the lowest threshold certified to reach this.
+        min_recall: The chosen or only candidate must reach this recall.
+        metric: Count by records (B-cubed) or by pairs. One of: bcubed, pair. Default: bcubed.
+        details: Print the full tables.
+        delta: The bound may fail with this probability. Default: 0.05.
+        output: Also write the JSON report here.
+        plot: Draw the result as PNG, SVG or PDF.
+        seed: Seed of every random choice. Default: 0.
+        format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
+        sheet: The sheet of a workbook, if several hold a table.
+        encoding: Text encoding, such as cp1252.
+        delimiter: Cell separator, 'tab' or 'space'.
+        quotes: Whether double quotes enclose cells or are part of their text. One of: enclose,
+            text.
+        header_line: Line of the column names; 0 if there are none.
+        decimal: Decimal mark; the other one then groups thousands.
+        date_order: How to read 01/02/03. One of: dmy, mdy, ymd.
+        timezone: Zone of times without an offset, such as Europe/Paris.
+        extra_rows: Empty rows, repeated headers, totals and footnotes. One of: skip, keep.
+        short_rows: Fill short rows with empty cells. One of: pad.
+        index_column: Keep an unnamed first column. One of: keep.
+        spaces: Keep the spaces around labels. One of: keep.
+        side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
+            decimal=,'.
+        limit: The confidence limit. betting is wider, and its proof is textbook. One of: gaffke,
+            betting. Default: gaffke.
+        as_drawn: Go on though the data has changed since the draw.
+        worksheet: Read this in place of the folder's worksheets.
+        later: The same ids, clustered after the draw.
+        predicted: The columns of clusters in --later.
         config: A YAML file of these options. Keywords beat it.
     """
 
@@ -288,6 +460,91 @@ def compare(
         allow_skips: Let a model win on the rows that it forecast, though it skipped others.
         history: Earlier outcomes: scale each series by its naive error (MASE).
         season: The naive forecast's lag, in rows of --history; 1.
+        config: A YAML file of these options. Keywords beat it.
+    """
+
+def discover(
+    data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    *,
+    train: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    pattern: str = "pattern",
+    model: str | PathLike[str] | None = None,
+    into: str | PathLike[str] | None = None,
+    threshold: float | None = None,
+    collection: str | None = None,
+    delta: float = 0.05,
+    output: str | PathLike[str] | None = None,
+    plot: str | PathLike[str] | None = None,
+    seed: int = 0,
+    format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    quotes: Literal["enclose", "text"] | None = None,
+    header_line: int | None = None,
+    decimal: Literal[".", ","] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    timezone: str | None = None,
+    extra_rows: Literal["skip", "keep"] | None = None,
+    short_rows: Literal["pad"] | None = None,
+    index_column: Literal["keep"] | None = None,
+    spaces: Literal["keep"] | None = None,
+    side_reading: str | None = None,
+    id: str | None = None,
+    source: str | None = None,
+    no_label: str | Iterable[str] | None = None,
+    true_pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    unlabelled: Literal["singleton", "drop"] | None = None,
+    features: str | Iterable[str] | None = None,
+    fit_share: float | None = None,
+    max_size: int | None = None,
+    save_model: str | PathLike[str] | None = None,
+    pairs_into: str | PathLike[str] | None = None,
+    config: str | PathLike[str] | None = None,
+) -> Discovery:
+    """Find the patterns in new records, from a few labelled ones.
+
+    The keywords are the options of `pbound discover`. Bad input raises InputError.
+
+    Args:
+        data: A path, a DataFrame or a NumPy array.
+        train: Labelled records to learn a model from.
+        pattern: Column of pattern labels. Default: pattern.
+        model: A model from --save-model.
+        into: A new CSV file for the rows, with their patterns. Default: standard output.
+        threshold: Lowest score, or largest distance, that links. Default: chosen for the data's
+            size.
+        collection: Never link across its values; 'collection' is found.
+        delta: The bound may fail with this probability. Default: 0.05.
+        output: Also write the JSON report here.
+        plot: Draw the result as PNG, SVG or PDF.
+        seed: Seed of every random choice. Default: 0.
+        format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
+        sheet: The sheet of a workbook, if several hold a table.
+        encoding: Text encoding, such as cp1252.
+        delimiter: Cell separator, 'tab' or 'space'.
+        quotes: Whether double quotes enclose cells or are part of their text. One of: enclose,
+            text.
+        header_line: Line of the column names; 0 if there are none.
+        decimal: Decimal mark; the other one then groups thousands.
+        date_order: How to read 01/02/03. One of: dmy, mdy, ymd.
+        timezone: Zone of times without an offset, such as Europe/Paris.
+        extra_rows: Empty rows, repeated headers, totals and footnotes. One of: skip, keep.
+        short_rows: Fill short rows with empty cells. One of: pad.
+        index_column: Keep an unnamed first column. One of: keep.
+        spaces: Keep the spaces around labels. One of: keep.
+        side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
+            decimal=,'.
+        id: Column of ids; 'id' and 'unique_id' are found.
+        source: Column of each record's table; 'source_dataset' is found.
+        no_label: Labels that count as empty, such as NA or -1.
+        true_pairs: Labels as pairs of ids, in place of --pattern.
+        unlabelled: What an empty pattern label means. One of: singleton, drop.
+        features: Columns to compare.
+        fit_share: Share of the labels that the score learns from.
+        max_size: For the bound: no pattern is larger.
+        save_model: Also save the model.
+        pairs_into: A new CSV file for the scored pairs.
         config: A YAML file of these options. Keywords beat it.
     """
 
