@@ -152,7 +152,7 @@ def _mistyped(cell: str, chances: list[float]) -> str:
     keys = "0123456789" if here.isdigit() else "aeioubcdghklmnprst"
     key = keys[int(chances[1] * len(keys))]
     slips = (key + after, after, here + key + after, after[:1] + here + after[1:])
-    return before + slips[int(chances[2] * len(slips))]
+    return (before + slips[int(chances[2] * len(slips))]).strip()
 
 
 def _wrong_date(cell: str, chances: list[float]) -> str:
