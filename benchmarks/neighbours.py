@@ -60,7 +60,7 @@ def measure(scale: float) -> list[Figures]:
     rows = [(name, *_counts(records)) for name, records in _cases(scale)]
     method = (
         "The search sees no labels. A true pair is connected if a path of found true pairs joins "
-        "it; a large cluster is meant to be connected, not listed in full. The last two columns "
+        "it. Large clusters and identical copies are only meant to be connected. The last columns "
         f"are for the look-alikes of {DRAWS} records drawn at random, with no matcher's help. All "
         "records but Chicago's are simulated. The search's settings were chosen with the Chicago "
         "listings, the crimes and other seeds of the people in view."

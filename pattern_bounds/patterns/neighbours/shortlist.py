@@ -11,7 +11,7 @@ from pattern_bounds.patterns.neighbours.text import TextColumn
 RIDGE = 0.5
 GO_BETWEENS = 8
 # Below this rank the shortlist is taken to hold strangers only.
-STRANGERS = 100
+STRANGERS = 250
 VERY_ALIKE = 0.6
 
 
