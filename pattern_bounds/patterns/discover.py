@@ -36,10 +36,13 @@ def run(source: Source, options: DiscoverOptions) -> Discovery:
     check_table(table)
     if model is None:
         model, training = train(options)
+    if _sign(model) < 0 and (options.threshold or 0) < 0:
+        raise InputError("A distance is never negative. Give a --threshold of 0 or more.")
     keys = _keys(table, model, options)
     collections = collection_codes(table, keys.collection_column)
     pairs = ScoredPairs(read_records(model.score, table, np.arange(table.rows), collections))
-    threshold = _threshold(model, pairs, collections, options)
+    own = _own_threshold(model, pairs, collections)
+    threshold = own if options.threshold is None else options.threshold
     judge = Judge(_sign(model) * threshold, model.tuning.slope)
     patterns = partition(pairs, judge)
     confidence = confidences(pairs, judge, patterns).round(3)
@@ -52,7 +55,7 @@ def run(source: Source, options: DiscoverOptions) -> Discovery:
         data=Data(
             sha256=table.sha256,
             rows=table.rows,
-            guesses=(*table.guesses, *(training.data.guesses if training else ())),
+            guesses=summary.once_each(table.guesses, training.data.guesses if training else ()),
         ),
         patterns=int(patterns.max()) + 1,
         sizes=summary.sizes_of(patterns, confidence),
@@ -60,6 +63,7 @@ def run(source: Source, options: DiscoverOptions) -> Discovery:
         score=model.score.kind,
         columns=model.score.names,
         threshold=threshold,
+        own_threshold=own,
         pairs_scored=len(pairs),
         held_out=HeldOut(
             records=model.tuning.records,
@@ -72,7 +76,7 @@ def run(source: Source, options: DiscoverOptions) -> Discovery:
         audit_command=summary.audit_command(options.into, keys),
         assumptions=model.certificate.assumptions,
         warnings=(
-            *notices.about_labels(training.warnings if training else ()),
+            *notices.about_labels(training.warnings if training else (), model.tuning),
             *notices.held_out(model.tuning),
             *pairs.records.warnings,
             *notices.formulas(rows.formulas()),
@@ -126,17 +130,10 @@ def _keys(table: Table, model: Model, options: DiscoverOptions) -> Keys:
     return keys
 
 
-def _threshold(
-    model: Model, pairs: ScoredPairs, collections: Ints, options: DiscoverOptions
-) -> float:
-    """As the user would give it: a lowest score, or a largest distance."""
-    if options.threshold is None:
-        chosen = _sign(model) * threshold_for(model.tuning, pairs.scores, pairs.count, collections)
-        # Rounded as it is printed, so that --threshold repeats the run.
-        return float(f"{chosen if _sign(model) > 0 else max(0.0, chosen):.4g}")
-    if _sign(model) < 0 and options.threshold < 0:
-        raise InputError("A distance is never negative. Give a --threshold of 0 or more.")
-    return options.threshold
+def _own_threshold(model: Model, pairs: ScoredPairs, collections: Ints) -> float:
+    """As the user would give it, and rounded as it is printed, so that it repeats the run."""
+    chosen = _sign(model) * threshold_for(model.tuning, pairs.scores, pairs.count, collections)
+    return float(f"{chosen if _sign(model) > 0 else max(0.0, chosen):.4g}")
 
 
 def _sign(model: Model) -> int:

@@ -15,12 +15,15 @@ MOST_NAMED = 3
 MANY_MISFITS = 0.2
 FEW_FOUND = 0.8
 POOR_F1 = 0.8
+FEW_HELD_OUT = 75
 # An engine's warnings about its bound or its candidates, which say nothing of a partition.
 ABOUT_THE_BOUND = {"low-precision", "poor-partition", "grid-edge", "sampling-floor"}
 
 
-def about_labels(warnings: Sequence[Notice]) -> list[Notice]:
-    return [warning for warning in warnings if warning.id not in ABOUT_THE_BOUND]
+def about_labels(warnings: Sequence[Notice], tuning: Tuning) -> list[Notice]:
+    # Among a few patterns, any good column looks like a copy of the label.
+    quiet = ABOUT_THE_BOUND | ({"label-copy"} if tuning.records < FEW_HELD_OUT else set())
+    return [warning for warning in warnings if warning.id not in quiet]
 
 
 def unreadable(columns: Sequence[Values]) -> list[Notice]:
@@ -48,6 +51,12 @@ def stand_ins(found: Sequence[StandIn]) -> list[Notice]:
 
 
 def held_out(tuning: Tuning) -> list[Notice]:
+    if tuning.records < FEW_HELD_OUT:
+        text = (
+            f"The threshold and the F1 above rest on only {tuning.records} held-out records, so "
+            "trust neither. Label a few hundred patterns."
+        )
+        return [Notice(id="few-labels", text=text)]
     if tuning.bcubed_f1 >= POOR_F1:
         return []
     text = f"B-cubed F1 was only {tuning.bcubed_f1:.2f} on the held-out labelled records. "

@@ -31,6 +31,9 @@ def confidences(pairs: ScoredPairs, judge: Judge, patterns: Ints) -> Floats:
     across = clusters[pairs.left] != clusters[pairs.right]
     for side in (pairs.left, pairs.right):
         np.maximum.at(rival, side[across], judge.odds(pairs.scores[across]))
+    # A row too empty to match even a copy of itself may belong anywhere.
+    lone = np.flatnonzero((np.bincount(patterns)[patterns] == 1)[records.first_rows])
+    rival[lone] = np.maximum(rival[lone], np.minimum(-judge.odds(records.score(lone, lone)), 0))
     total = np.logaddexp(0, np.logaddexp(own, rival))[records.of_row]
     chosen = np.where(np.bincount(patterns)[patterns] > 1, own[records.of_row], 0)
     return np.exp(chosen - total)

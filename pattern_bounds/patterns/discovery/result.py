@@ -58,6 +58,7 @@ class Discovery(Result):
     score: Literal["learned", "distance"]
     columns: tuple[str, ...]
     threshold: float
+    own_threshold: float
     pairs_scored: int
     held_out: HeldOut
     certificate: Certificate

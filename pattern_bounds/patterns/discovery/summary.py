@@ -1,6 +1,7 @@
-"""Parts of the report: the sizes of the patterns, and the command that would certify them."""
+"""Parts of the report: sizes, notes, and the command that would certify them."""
 
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.data.keys import Keys
 from pattern_bounds.patterns.discovery.result import Size
+from pattern_bounds.reading.guess import Guess
 
 DOUBTFUL = 0.8
 
@@ -27,6 +29,12 @@ def sizes_of(patterns: Ints, confidence: Floats) -> tuple[Size, ...]:
 
 def tenths_of(confidence: Floats) -> tuple[int, ...]:
     return tuple(np.bincount(np.minimum(10 * confidence, 9).astype(int), minlength=10).tolist())
+
+
+def once_each(about_data: Sequence[Guess], about_labels: Sequence[Guess]) -> tuple[Guess, ...]:
+    """The two files are usually saved alike, and one note then serves for both."""
+    told = {guess.text for guess in about_data}
+    return (*about_data, *(guess for guess in about_labels if guess.text not in told))
 
 
 def audit_command(into: Path | None, keys: Keys) -> str:

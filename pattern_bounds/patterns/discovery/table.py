@@ -58,10 +58,13 @@ def overview(found: Discovery) -> Overview:
 
 def _threshold(found: Discovery, given: bool) -> str:
     held_out = found.held_out
-    origin = "as you asked" if given else "chosen for data of this size"
+    origin = "chosen for data of this size"
+    if given:
+        origin = f"as you asked; the model's own is {found.own_threshold:g}"
     text = (
         f"Linked at {_cut(found, found.threshold)}, {origin}. On {held_out.records:,} held-out "
-        f"labelled records, B-cubed F1 was {held_out.bcubed_f1:.3f}; expect less in larger data."
+        f"labelled records, at their own threshold, B-cubed F1 was {held_out.bcubed_f1:.3f}; "
+        "expect less in larger data."
     )
     if held_out.true_pairs_found is None:
         return text
@@ -77,13 +80,13 @@ def _proven(found: Discovery) -> str:
     estimated = [one.id for one in earned.assumptions if one.status == earned.standing]
     standing = {
         "declared": "under the declared assumptions",
-        "estimated": f"with {' and '.join(estimated)} estimated",
+        "estimated": f"resting on the estimated assumption {' and '.join(estimated)}",
         "contradicted": f"only if {' and '.join(estimated)} held, which the data contradicted",
     }[earned.standing]
     return (
         f"This partition is not certified. The model's bound is on its expected loss on one new "
-        f"{unit}, at {_cut(found, earned.threshold)}: at most {rounded_up(earned.bound)} with "
-        f"{confidence(earned.delta)} confidence, {standing}."
+        f"{unit}, at the threshold that suits that loss ({_cut(found, earned.threshold)}): at most "
+        f"{rounded_up(earned.bound)} with {confidence(earned.delta)} confidence, {standing}."
     )
 
 

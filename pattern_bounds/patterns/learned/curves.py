@@ -1,11 +1,10 @@
 """A logistic model that adds up one learned curve per comparison."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.learned.saved import EMPTY, POINTS_PER_UNIT
@@ -24,12 +23,13 @@ class Examples:
     levels: Ints
     shares: Floats
 
-    def points(self, curves: Ints | Floats) -> NDArray[Any]:
-        """What each comparison adds to each pair's score."""
-        return np.take_along_axis(curves, self.levels, axis=1)
+    def points(self, curves: Ints | Floats) -> Iterator[Floats]:
+        """What each comparison in turn adds to each pair's score."""
+        for curve, levels in zip(curves.astype(float), self.levels, strict=True):
+            yield curve[levels]
 
     def scores(self, curves: Ints | Floats) -> Floats:
-        return self.points(curves).sum(axis=0) / POINTS_PER_UNIT
+        return sum(self.points(curves), np.zeros(len(self.shares))) / POINTS_PER_UNIT
 
     def quantiles(self, values: Floats, at: tuple[float, ...]) -> Floats:
         return np.quantile(values, at, weights=self.shares, method="inverted_cdf")

@@ -26,6 +26,8 @@ FALSE_DRAWS = 150_000
 PLAIN = ("closeness", "agreement", "characters", "words")
 THOROUGH = (*PLAIN, "start", "edits", "swapped")
 PLAIN_COST, THOROUGH_COST = 200, 400  # nanoseconds for one column of one pair
+MOST_THOROUGH_COMPARISONS = 400
+MORE_LABELS = "or label more patterns"
 WITHOUT_LEARNING = "or give candidates that need no learning, such as --pairs or --predicted"
 
 
@@ -59,16 +61,17 @@ def learn_score(
     """
     split = FitSplit.of(patterns, collections, fit)
     true_pairs, false_pairs = split.true_pairs(TRUE_DRAWS, rng), split.false_pairs(FALSE_DRAWS, rng)
-    _require_both_kinds(true_pairs, false_pairs)
+    _require_both_kinds(true_pairs, false_pairs, MORE_LABELS if thorough else WITHOUT_LEARNING)
     choice = choose_columns(table, rows, split, features, reserved, thorough)
     used = {
         values.name: Feature(summarise(values, split, true_pairs), values)
         for values in tracked(choice.used, "Preparing columns")
     }
-    if thorough:
-        near = similar_pairs(used.values(), split.members, split.collections)
-        false_pairs = split.with_near_misses(false_pairs, *near)
     plan = _plan(THOROUGH if thorough else PLAIN, list(used.values()), true_pairs)
+    if thorough:
+        _require_few(len(plan), len(used))
+        near = similar_pairs(used.values(), split.members, split.collections)
+        false_pairs = split.with_near_misses(false_pairs, *near, FALSE_DRAWS, rng)
     comparisons = tuple(comparison_of(name, columns, used) for name, columns in plan)
     true, false = _compared(comparisons, true_pairs), _compared(comparisons, false_pairs)
     curves = (learn_rising_curves if thorough else learn_curves)(true, false, rng)
@@ -105,16 +108,24 @@ def _plan(
     return plan
 
 
-def _require_both_kinds(true_pairs: Pairs, false_pairs: Pairs) -> None:
+def _require_few(comparisons: int, columns: int) -> None:
+    if comparisons > MOST_THOROUGH_COMPARISONS:
+        raise InputError(
+            f"These {columns} columns need {comparisons:,} comparisons, and the thorough score "
+            f"makes at most {MOST_THOROUGH_COMPARISONS}. Name fewer columns with --features."
+        )
+
+
+def _require_both_kinds(true_pairs: Pairs, false_pairs: Pairs, way_out: str) -> None:
     if not len(true_pairs.shares):
         raise InputError(
             "No score can be learned: no two records of the fit split share a pattern. "
-            f"Check --pattern, raise --fit-share, {WITHOUT_LEARNING}."
+            f"Check --pattern, raise --fit-share, {way_out}."
         )
     if not len(false_pairs.shares):
         raise InputError(
             "No score can be learned: no collection of the fit split holds two patterns. "
-            f"Check --pattern, raise --fit-share, {WITHOUT_LEARNING}."
+            f"Check --pattern, raise --fit-share, {way_out}."
         )
 
 
@@ -126,6 +137,7 @@ def _compared(comparisons: Sequence[Comparison], pairs: Pairs) -> Examples:
 def _lifts(true: Examples, false: Examples, curves: Ints) -> list[float]:
     """How much more each comparison adds to a true pair's score than to a false one's."""
     true_mean, false_mean = (
-        (pairs.points(curves) * pairs.shares).sum(axis=1) for pairs in (true, false)
+        np.array([(points * pairs.shares).sum() for points in pairs.points(curves)])
+        for pairs in (true, false)
     )
     return ((true_mean - false_mean) / POINTS_PER_UNIT).tolist()

@@ -50,10 +50,13 @@ class FitSplit:
         """Draw an observation, then a partner in its collection but outside its pattern."""
         return self._draw(_spans(self.collections), _spans(self.patterns), count, rng)
 
-    def with_near_misses(self, drawn: Pairs, left: Ints, right: Ints) -> Pairs:
+    def with_near_misses(
+        self, drawn: Pairs, left: Ints, right: Ints, most: int, rng: np.random.Generator
+    ) -> Pairs:
         """The false pairs among these positions at their exact share, and `drawn` for the rest.
 
-        Links are decided among look-alikes, of which a random draw holds few.
+        Links are decided among look-alikes, of which a random draw holds few. At `most` so many
+        are kept, to stand for them all.
         """
         apart = self.patterns[left] != self.patterns[right]
         left, right = left[apart], right[apart]
@@ -61,10 +64,12 @@ class FitSplit:
         shares = (1 / partners[left] + 1 / partners[right]) / np.count_nonzero(partners)
         left, right, base = self.members[left], self.members[right], self.members.max() + 1
         rest = ~np.isin(drawn.left * base + drawn.right, left * base + right)
-        shares = np.concatenate([shares, drawn.shares[rest]])
+        kept = np.sort(rng.permutation(len(left))[:most])
+        stand_for = len(left) / max(len(kept), 1)
+        shares = np.concatenate([stand_for * shares[kept], drawn.shares[rest]])
         return Pairs(
-            np.concatenate([left, drawn.left[rest]]),
-            np.concatenate([right, drawn.right[rest]]),
+            np.concatenate([left[kept], drawn.left[rest]]),
+            np.concatenate([right[kept], drawn.right[rest]]),
             shares / shares.sum(),
         )
 

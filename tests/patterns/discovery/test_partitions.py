@@ -61,6 +61,7 @@ def test_identical_rows_are_one_pattern_unless_they_are_empty(model):
     empty = NEW[:3].assign(**dict.fromkeys(FEATURES, ""))
     rows = found_in(pd.concat([empty, NEW.iloc[[5] * 3], NEW]), model).to_frame()
     assert rows["discovered"][:6].tolist() == [1, 2, 3, 4, 4, 4]
+    assert rows["confidence"][:3].max() <= 0.5
 
 
 def test_a_column_of_another_kind_is_pointed_out(model):
@@ -90,7 +91,11 @@ def test_the_threshold_rises_with_the_data_and_pays(tmp_path):
     unmoved = found_in(dense, tmp_path / "m", threshold=found.held_out.threshold)
     moved_f1, unmoved_f1 = (f1_of(one.to_frame()["discovered"], dense) for one in (found, unmoved))
     assert found.threshold > found.held_out.threshold + 1
-    assert moved_f1 > max(0.95, unmoved_f1 + 0.01)
+    assert moved_f1 > max(0.93, unmoved_f1 + 0.05)
+
+
+def test_few_labels_are_warned_of():
+    assert "few-labels" in [one.id for one in discovered(people(60, "hard", 1), NEW).warnings]
 
 
 def test_real_listings_are_matched(real_data):

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.people import people
+from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.learned.comparisons import Feature
 from pattern_bounds.patterns.learned.saved import EMPTY, Learned
 from pattern_bounds.patterns.learned.score import AppliedScore
@@ -61,3 +62,9 @@ def test_swapped_names_score_far_above_other_names(learned):
 
 def test_no_curve_falls_as_records_grow_alike(learned):
     assert all((np.diff(term.points[:EMPTY]) >= 0).all() for term in learned.model.terms)
+
+
+def test_too_many_comparisons_are_refused():
+    wide = pd.concat([PEOPLE["surname"].rename(f"name{k}") for k in range(90)], axis=1)
+    with pytest.raises(InputError, match=r"90 columns need 450 comparisons.*--features"):
+        learn(wide.join(PEOPLE["pattern"]), thorough=True)
