@@ -48,7 +48,7 @@ def _draw_segments(axes: Axes, image: pd.DataFrame, colours: list[str]) -> None:
 
 
 def _draw_crimes(axes: Axes, year: pd.DataFrame, column: str) -> None:
-    days = pd.to_datetime(year["date"]).dt.dayofyear
+    days = pd.to_datetime(year["date"]).dt.day_of_year
     for _, one in year.groupby(column):
         axes.plot(days[one.index], one["east_km"], color=ALONE, linewidth=0.8, zorder=1)
     axes.scatter(days, year["east_km"], s=14, c=_colours(year[column]))
