@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.series.leads.bounds.wealth import PIECE
 from pattern_bounds.series.leads.result import DieboldMariano
 
 
@@ -17,10 +18,10 @@ def diebold_mariano(
 ) -> DieboldMariano | None:
     """Each end of the interval is at `level`. None if the units give no positive variance."""
     count, mean = len(values), float(values.mean())
-    errors = values - mean
-    variance, origins = float(np.einsum("i,i", errors, errors)), count
+    parts = (values[start : start + PIECE] - mean for start in range(0, count, PIECE))
+    variance, origins = sum(float(np.einsum("i,i", part, part)) for part in parts), count
     if overlap > 1:
-        by_origin = np.bincount(origin, errors)
+        by_origin = np.bincount(origin, values - mean)
         origins = len(by_origin)
         # Each origin's error times those of the overlap − 1 origins before it.
         earlier = np.concatenate([np.zeros(min(overlap, origins)), np.cumsum(by_origin)])

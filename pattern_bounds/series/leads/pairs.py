@@ -83,8 +83,10 @@ def leads_of(
 def _lead(
     scores: Scores, limits: Limits, names: Sequence[str], pair: tuple[int, int], project: bool
 ) -> Lead:
-    units = scores.lead(*pair)
-    estimate, (lower, upper) = float(units.values.mean()), limits.of(units)
+    units = scores.difference(*pair)
+    lower, upper = limits.of(units)
+    # Only rounding can put the mean outside.
+    estimate = min(max(float(units.values.mean()), lower), upper)
     # With the same divisor as the lead's, in which missing outcomes stay.
     whole = scores.mean_losses[pair[1]] * scores.observed
     share = None
@@ -98,7 +100,7 @@ def _lead(
         lower=lower,
         upper=upper,
         share=share,
-        origins_needed=limits.origins_to_pass(units, 0) if project and undecided else None,
+        origins_needed=limits.origins_to_pass(units.whole(), 0) if project and undecided else None,
         approximate=diebold_mariano(units.values, limits.origin, limits.overlap, limits.side_level),
     )
 

@@ -36,7 +36,8 @@ def literal_lead(table, lead, delta, loss="absolute", by_series=False):
     ],
     ids=str,
 )
-def test_a_ragged_shuffled_panel_with_missing_outcomes(options, sides):
+def test_a_ragged_shuffled_panel_with_missing_outcomes(options, sides, monkeypatch):
+    monkeypatch.setattr("pattern_bounds.series.leads.bounds.wealth.PIECE", 25)
     table = panel(60, horizon=5, step=2, models=THREE).sample(frac=0.9, random_state=0)
     table = pd.concat([table, panel(60, 5, ["c"], THREE, step=2).query("cutoff > 40")])
     table.loc[table["ds"] % 17 == 0, "y"] = np.nan

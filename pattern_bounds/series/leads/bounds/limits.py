@@ -7,7 +7,7 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.series.leads.bounds.projection import origins_needed
 from pattern_bounds.series.leads.bounds.sums import sum_limits
-from pattern_bounds.series.leads.bounds.units import Units
+from pattern_bounds.series.leads.bounds.units import InPieces, Units
 
 CHECKPOINTS = 48
 
@@ -33,7 +33,7 @@ class Limits:
     def stream_level(self) -> float:
         return self.side_level / self.overlap
 
-    def of(self, units: Units) -> tuple[float, float]:
+    def of(self, units: InPieces) -> tuple[float, float]:
         lower, upper = sum_limits(units, self.stream_level)
         return lower / len(units.values), upper / len(units.values)
 

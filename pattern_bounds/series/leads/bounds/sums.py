@@ -7,7 +7,7 @@ import numpy as np
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.series.leads.bounds.stakes import LOG_WEIGHTS, STAKES, crossing
-from pattern_bounds.series.leads.bounds.units import Units, stream_products, stream_sums
+from pattern_bounds.series.leads.bounds.units import InPieces, stream_products, stream_sums
 from pattern_bounds.series.leads.bounds.wealth import RATIOS, Tally
 
 # Stakes too large to matter are left out, which can only widen the limits. Their ceiling starts
@@ -18,7 +18,7 @@ SMALLEST_SPREAD = 1e-120
 _PADDED_WEIGHTS = np.concatenate([LOG_WEIGHTS, np.full(len(RATIOS), -np.inf)])
 
 
-def sum_limits(units: Units, level: float) -> tuple[float, float]:
+def sum_limits(units: InPieces, level: float) -> tuple[float, float]:
     """The lower and the upper limit. Each side of each stream fails with probability `level`."""
     ceiling = HEADROOM * _normal_stake(units, level)
     while True:
@@ -44,7 +44,7 @@ def sum_limits(units: Units, level: float) -> tuple[float, float]:
     return float(lower), float(upper)
 
 
-def _normal_stake(units: Units, level: float) -> Floats:
+def _normal_stake(units: InPieces, level: float) -> Floats:
     """Near the best stake of each stream, if its values were normal."""
     sums = stream_sums(units.values, units.counts)
     squares = stream_products(units.values, units.values, units.counts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -37,13 +37,30 @@ class Units:
         return self._part(kept, np.subtract(self.counts, dropped))
 
     def pieces(self, length: int) -> Iterator[Self]:
-        ends = np.cumsum(self.counts)
-        for start in range(0, len(self.values), length):
-            counts = np.diff(np.clip(ends, start, start + length), prepend=start)
-            yield self._part(slice(start, start + length), counts)
+        return (self._part(at, counts) for at, counts in spans(self.counts, length))
 
     def _part(self, at: Bools | slice, counts: Ints) -> Self:
         return type(self)(self.values[at], self.low[at], self.high[at], self.size[at], counts)
+
+
+class InPieces(Protocol):
+    """Units whose ranges may be worked out a piece at a time, which keeps them in the cache."""
+
+    @property
+    def values(self) -> Floats: ...
+
+    @property
+    def counts(self) -> Ints: ...
+
+    def pieces(self, length: int) -> Iterator[Units]: ...
+
+
+def spans(counts: Ints, length: int) -> Iterator[tuple[slice, Ints]]:
+    """Successive runs of units, each with how many it has of each stream."""
+    ends = np.cumsum(counts)
+    for start in range(0, ends[-1], length):
+        stop = start + length
+        yield slice(start, stop), np.diff(np.clip(ends, start, stop), prepend=start)
 
 
 def counts_among(places: Ints, counts: Ints) -> Ints:

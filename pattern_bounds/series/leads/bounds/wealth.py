@@ -9,6 +9,7 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.series.leads.bounds.stakes import MOST_AT_RISK, STAKES, log_gains
 from pattern_bounds.series.leads.bounds.units import (
+    InPieces,
     Units,
     counts_among,
     per_unit,
@@ -33,7 +34,7 @@ class Tally:
     `scale` is the length of its first range. `idle` has the sums of the other units' two ends.
     """
 
-    def __init__(self, units: Units, ceiling: Floats) -> None:
+    def __init__(self, units: InPieces, ceiling: Floats) -> None:
         self.ceiling, self.idle = ceiling, np.zeros(2)
         self.count, self.scale, self.total, self.centre, self.low, self.high = np.zeros(
             (6, len(ceiling))

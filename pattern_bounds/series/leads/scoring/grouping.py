@@ -33,10 +33,16 @@ class Grouping:
     def _in_place(self) -> bool:
         return np.array_equal(self.rows, np.arange(len(self.rows)))
 
-    def means(self, arranged: Floats) -> Floats:
+    def rows_of(self, units: slice) -> slice:
+        starts = self.starts[units]
+        return slice(starts[0], starts[-1] + self.sizes[units][-1])
+
+    def means(self, arranged: Floats, units: slice = slice(None)) -> Floats:
+        """`arranged` has a value for each row of these units."""
         if len(self.starts) == len(self.rows):
             return arranged
-        means: Floats = np.add.reduceat(arranged, self.starts) / self.sizes
+        starts = self.starts[units]
+        means: Floats = np.add.reduceat(arranged, starts - starts[0]) / self.sizes[units]
         return means
 
 

@@ -1,14 +1,14 @@
 """Each model's loss on each unit, and the units of any two models' difference."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from pattern_bounds.arrays import Bools, Floats
+from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.series.input_options import SMALLEST_SCALE
-from pattern_bounds.series.leads.bounds.units import Units
+from pattern_bounds.series.leads.bounds.units import Units, spans
 from pattern_bounds.series.leads.scoring.grouping import Grouping
 from pattern_bounds.series.losses import OF_PROBABILITIES, Loss
 
@@ -33,16 +33,40 @@ class Scores:
         """Over the rows that have an outcome."""
         return [float(losses.mean()) / self.observed for losses in self.losses]
 
-    def lead(self, model: int, rival: int) -> Units:
-        size = np.maximum(self.sizes[model], self.sizes[rival])
-        low, high = -size, size
-        if self.loss is not None:
-            ends = self.loss.lead_range(self.forecasts[model], self.forecasts[rival])
-            low, high = map(self.grouping.means, ends)
+    def difference(self, model: int, rival: int) -> "Difference":
         values = self.losses[rival] - self.losses[model]
-        # Only rounding can put a value outside.
-        np.minimum(np.maximum(values, low, out=values), high, out=values)
-        return Units(values, low, high, size, self.grouping.counts)
+        return Difference(self, model, rival, values, self.grouping.counts)
+
+    def lead(self, model: int, rival: int) -> Units:
+        return self.difference(model, rival).whole()
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The rival's loss minus the model's, on each unit."""
+
+    scores: Scores
+    model: int
+    rival: int
+    values: Floats
+    counts: Ints
+
+    def whole(self) -> Units:
+        return next(self.pieces(len(self.values)))
+
+    def pieces(self, length: int) -> Iterator[Units]:
+        scores, pair = self.scores, (self.model, self.rival)
+        for at, counts in spans(self.counts, length):
+            size = np.maximum(scores.sizes[self.model][at], scores.sizes[self.rival][at])
+            if scores.loss is None:
+                low, high = -size, size
+            else:
+                rows = scores.grouping.rows_of(at)
+                ends = scores.loss.lead_range(*(scores.forecasts[k][..., rows] for k in pair))
+                low, high = (scores.grouping.means(end, at) for end in ends)
+            # Only rounding can put a value outside.
+            values = np.maximum(self.values[at], low)
+            yield Units(np.minimum(values, high, out=values), low, high, size, counts)
 
 
 def score_forecasts(
