@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pattern_bounds.arrays import Floats
@@ -58,10 +59,9 @@ def run(source: Source, options: CompareOptions) -> Comparison:
     ]
 
     asked: dict[str, Any] = {}
-    if (mark := options.min_lead) is not None:
-        asked["gate"] = gate_of(
-            leads, mark, barred, lambda: limits.origins_to_pass(scores.lead(*pairs[0]), mark)
-        )
+    if options.min_lead is not None:
+        projected = partial(limits.origins_to_pass, scores.lead(*pairs[0]))
+        asked["gate"] = gate_of(leads, options.min_lead, scores.observed, barred, projected)
     if options.plot is not None:
         asked["bands"] = (*lead_bands(sample, limits, pairs[: len(names) - 1]), *coverage_bands)
     data, config = sample.data(), _config(sample, options)

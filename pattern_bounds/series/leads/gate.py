@@ -7,24 +7,33 @@ from pattern_bounds.series.leads.result import Gate, Lead
 
 
 def gate_of(
-    leads: Sequence[Lead], mark: float, barred: set[str], projected: Callable[[], int | None]
+    leads: Sequence[Lead],
+    mark: float,
+    observed: float,
+    barred: set[str],
+    origins_to_pass: Callable[[float], int | None],
 ) -> Gate:
-    """`leads` are over the baseline, largest first. `projected` is for the first of them."""
+    """`leads` are over the baseline, largest first, and `origins_to_pass` is for the first.
+
+    Missing outcomes shrink a deficit, so a negative mark is held to the `observed` share of rows.
+    """
+    share = observed if mark < 0 else 1.0
+    where = " on the observed outcomes" if share < 1 else ""
     allowed = [lead for lead in leads if lead.model not in barred]
     surest = max(allowed or leads, key=lambda lead: lead.lower)
-    if allowed and surest.lower > mark:
+    if allowed and surest.lower / share > mark:
         text = (
-            f"{surest.model} led {surest.over} by at least {rounded_down(surest.lower)}, "
-            f"which is above --min-lead {mark:g}."
+            f"{surest.model} led {surest.over} by at least {rounded_down(surest.lower / share)}"
+            f"{where}, which is above --min-lead {mark:g}."
         )
         return Gate(min_lead=mark, passed=True, model=surest.model, origins_needed=None, text=text)
 
     best, needed = leads[0], None
-    if best.estimate <= mark:
-        why = f"The largest, that of {best.model}, was {rounded(best.estimate)}."
+    if best.estimate / share <= mark:
+        why = f"The largest, that of {best.model}, was {rounded(best.estimate / share)}{where}."
     elif best.model in barred:
         why = f"{best.model} skipped forecasts, so it cannot pass."
-    elif needed := projected():
+    elif needed := origins_to_pass(mark * share):
         why = f"Roughly {needed:,} origins would pass {best.model}, if its lead held."
     else:
         why = f"More origins like these would not pass {best.model}."

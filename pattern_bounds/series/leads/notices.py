@@ -45,7 +45,7 @@ def row_notices(data: Data, models: Sequence[Model], allow_skips: bool) -> Itera
     if data.missing_outcomes:
         text = (
             f"No outcome on {counted(data.missing_outcomes, 'row')} of {data.scored_rows:,}. "
-            "Each counts as a tie, which shrinks every lead. Fill them in before a gate sees them."
+            "Each counts as a tie, which shrinks every lead and both its limits, but not its share."
         )
         yield Notice(id="missing-outcomes", text=text)
 

@@ -72,9 +72,28 @@ def test_equal_forecasts_tie_exactly():
     assert (lead.lower, lead.upper, lead.origins_needed, lead.approximate) == (0, 0, None, None)
 
 
-def test_series_that_take_turns_overlap():
-    table = pd.DataFrame({"unique_id": list("abc") * 9, "ds": range(27), "y": 2, "p": 1, "q": 4})
-    assert compare(table, horizon=2).layout.streams == 6
+def readings(series, times):
+    return pd.DataFrame({"unique_id": list(series), "ds": times, "y": 2, "p": 1, "q": 4})
+
+
+@pytest.mark.parametrize(
+    ("table", "streams"),
+    [
+        (readings("abc" * 9, range(27)), 3),
+        (readings("abccbabacabc" * 3, range(36)), 5),
+        (readings("a" * 70 + "b" * 10, [*range(70), *range(0, 70, 7)]), 7),
+    ],
+    ids=["in turn", "in any order", "daily and weekly"],
+)
+def test_series_with_times_of_their_own_must_say_how_far_they_overlap(table, streams):
+    with pytest.raises(InputError, match=f"do not share their times.*--streams: {streams} if"):
+        compare(table)
+    assert compare(table, streams=streams).layout.streams == streams
+
+
+def test_gaps_in_series_that_share_their_times_are_no_overlap():
+    table = points(60, horizon=1, series="abcd").drop(columns="cutoff")
+    assert compare(table.sample(frac=0.8, random_state=0)).layout.streams == 1
 
 
 def test_rows_of_one_date_are_never_successive_origins():

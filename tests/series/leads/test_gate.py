@@ -62,6 +62,16 @@ def test_a_default_loss_that_later_rows_could_change_is_pointed_out():
     assert not compare(table, loss="brier", **GATE).warnings
 
 
+@pytest.mark.parametrize(("mark", "passed"), [(-0.5, False), (-6, True)])
+def test_missing_outcomes_do_not_hide_a_deficit(mark, passed):
+    table = points(1000, horizon=1, series="a")
+    table["y"] = table["y"].where(table["ds"] % 20 == 0)
+    result = compare(table, baseline="good", min_lead=mark)
+    assert result.leads[0].lower > -0.5
+    assert result.gate.passed == passed
+    assert "on the observed outcomes" in result.gate.text
+
+
 def picky():
     """`good` is far off on every fifth origin, and so gives no forecast there."""
     table = points(150, horizon=1)

@@ -11,8 +11,8 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.series.leads.checks import Cells
 from pattern_bounds.series.leads.options import MAX_STREAMS
 
-# Fewer rows than this do not show how far apart a series' steps are.
-ROWS_TO_SHOW_A_STEP = 3
+# Fewer moves than this, from one row to the next, do not tell gaps from a longer step.
+MOVES_TO_JUDGE = 8
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,9 @@ def find_origins(
         is_first = np.diff(step, prepend=-1) > 0
         of_row, ends = np.cumsum(is_first) - 1, step[is_first]
         begun, whole = timeline.step >= step[0], len(ends)
-        first_overlap = least = horizon or 1
-        usual = least * _steps_apart(cells) if streams is None else least
+        first_overlap = least = usual = horizon or 1
+        if streams is None:
+            _refuse_unshared_steps(cells, least)
     else:
         times, cutoffs = timeline.times.values, timeline.cutoffs.values
         _check_cutoffs(cells, times[timeline.step], cutoffs, horizon)
@@ -123,24 +124,24 @@ def _whole_windows(made: Floats, ends: Ints, times: Floats) -> int:
     return int(short.argmax()) if short.any() else len(made)
 
 
-def _steps_apart(cells: Cells) -> int:
-    """How many of the file's times one step of a series can span, if series take turns."""
+def _refuse_unshared_steps(cells: Cells, horizon: int) -> None:
+    """A step is one of the file's times. Series with times of their own may overlap far more."""
     timeline = cells.timeline
     if len(timeline.rows) == timeline.steps * (int(timeline.series.max()) + 1):
-        return 1
+        return
     order = np.argsort(timeline.series, kind="stable")
     series, moves = timeline.series[order], np.diff(timeline.step[order])
     within = (np.diff(series) == 0) & (moves > 0)
-    shortest = pd.Series(moves[within]).groupby(series[1:][within]).agg(["min", "size"])
-    apart = int(
-        shortest["min"][shortest["size"] >= ROWS_TO_SHOW_A_STEP - 1].to_numpy().max(initial=1)
-    )
-    if apart > 1:
-        text = (
-            f"A step of one series spans {apart:,} of the file's times, so its forecasts overlap."
+    series, moves = series[1:][within], moves[within]
+    made, single = np.bincount(series), np.bincount(series, moves == 1)
+    on_its_own = (made >= MOVES_TO_JUDGE) & (single < made / 4)
+    if on_its_own.any() or single.sum() < made.sum() / 2:
+        raise InputError(
+            f"{cells.table.name}: the series do not share their times, so it is unclear which "
+            "forecasts overlap. Add a cutoff column, or round the times to a common step. Or give "
+            f"--streams: {horizon * int(moves.max()):,} if each series was forecast from its own "
+            f"earlier rows, and {horizon:,} only if the series share one step and have gaps."
         )
-        cells.table.note(text, "--streams")
-    return apart
 
 
 def _check_streams(name: str, streams: int | None, least: int, usual: int) -> None:
