@@ -36,8 +36,7 @@ def run(source: Source, options: DiscoverOptions) -> Discovery:
     check_table(table)
     if model is None:
         model, training = train(options)
-    if _sign(model) < 0 and (options.threshold or 0) < 0:
-        raise InputError("A distance is never negative. Give a --threshold of 0 or more.")
+    _check_suits(model, options)
     keys = _keys(table, model, options)
     collections = collection_codes(table, keys.collection_column)
     pairs = ScoredPairs(read_records(model.score, table, np.arange(table.rows), collections))
@@ -81,7 +80,7 @@ def run(source: Source, options: DiscoverOptions) -> Discovery:
             *pairs.records.warnings,
             *notices.formulas(rows.formulas()),
         ),
-        config=options.recorded(),
+        config=options.recorded() | {"delta": model.certificate.delta},
     )
     found._rows = rows
     files: dict[Path | None, Content] = {
@@ -110,6 +109,16 @@ def train(options: DiscoverOptions) -> tuple[Model, Report]:
     else:
         report, problem = block.certify(table, BlockOptions(collection=column, **given))
     return model_of(report, problem.model, table, problem.certified), report
+
+
+def _check_suits(model: Model, options: DiscoverOptions) -> None:
+    if _sign(model) < 0 and (options.threshold or 0) < 0:
+        raise InputError("A distance is never negative. Give a --threshold of 0 or more.")
+    if "delta" in options.model_fields_set and options.delta != model.certificate.delta:
+        raise InputError(
+            f"The model's bound was earned with --delta {model.certificate.delta:g}. Leave --delta "
+            "out, or train again with it."
+        )
 
 
 def _keys(table: Table, model: Model, options: DiscoverOptions) -> Keys:

@@ -1,7 +1,7 @@
 """The picture of a partition: its patterns' sizes, and its rows' confidence."""
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from pattern_bounds.patterns.discovery.result import Discovery
 from pattern_bounds.report.plot_style import DOTS_PER_INCH, EMPIRICAL
@@ -18,4 +18,9 @@ def compose(found: Discovery) -> Figure:
     middles = [(tenth + 0.5) / 10 for tenth in range(10)]
     by_confidence.bar(middles, found.confidence_tenths, 0.09, color=EMPIRICAL, log=True)
     by_confidence.set(title="Rows by confidence", xlabel="confidence", ylabel="rows", xlim=(0, 1))
+    for axes in (by_size, by_confidence):
+        # The default labels are typeset as formulas, which the plot style turns off.
+        axes.yaxis.set_major_formatter("{x:,.0f}")
+        axes.yaxis.set_minor_formatter(NullFormatter())
+        axes.set_ylim(bottom=0.5)
     return figure

@@ -1,10 +1,10 @@
 """The user's rows with their patterns, as a DataFrame or as CSV."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -64,6 +64,7 @@ def as_text(cells: Texts) -> Texts:
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode(errors="backslashreplace")
+    # The writer quotes a cell's carriage return only if its own lines end in one.
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(rows)
+    return "".join([f"{line[:-2]}\n" for line in lines]).encode(errors="backslashreplace")

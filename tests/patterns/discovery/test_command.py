@@ -112,6 +112,7 @@ def test_python_gets_its_own_frame_back_and_a_report_that_reopens(model):
 def test_one_row_is_a_pattern_and_can_be_drawn(pbound, model, new):
     new[:1].to_csv("new.csv", index=False)
     assert pbound("discover", "new.csv", "--model", model, "--plot", "a.svg").out.endswith(
-        ",1,1.0\r\n"
+        ",1,1.0\n"
     )
     assert "Patterns by size" in Path("a.svg").read_text()
+    assert "mathdefault" not in Path("a.svg").read_text()

@@ -46,6 +46,7 @@ def test_a_bad_model_is_named(pbound, model, new, damage, message):
         (lambda f: f, ("--collection", "email"), "the collection is empty"),
         (lambda f: f, ("--into", "old.csv"), "exists"),
         (lambda f: f, ("--into", "a.xlsx"), "plain CSV"),
+        (lambda f: f, ("--delta", 0.01), "earned with --delta 0.05"),
         (lambda f: f, ("--features", "town"), "--features is for learning"),
         (lambda f: f, ("--train", "old.csv"), "--train is for learning"),
     ],
