@@ -76,6 +76,9 @@ class Grid(ABC):
     def joined(self, index: int, rows: slice) -> bytes:
         return "\0".join(self.text(index, np.arange(*rows.indices(self.rows)))).encode()
 
+    def joined_rows(self, rows: slice) -> bytes | None:
+        return None
+
     def is_tidy(self, index: int) -> bool:
         """Whether every cell is ASCII with no space around it."""
         return False

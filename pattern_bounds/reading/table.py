@@ -111,6 +111,11 @@ class Table:
         """Those rows' cells verbatim, spaces and all, in UTF-8 with a NUL between them."""
         return self._cells.joined(self._index[column], rows)
 
+    def joined_rows(self, rows: slice) -> bytes | None:
+        """As `joined`, but every column, row by row. None if there is no quick way."""
+        is_whole = len(self.columns) == len(self._cells.names)
+        return self._cells.joined_rows(rows) if is_whole else None
+
     def text(self, column: str, rows: Ints | None = None) -> Texts:
         """Labels as written, but for stray spaces; "" where a cell is empty."""
         if rows is not None:

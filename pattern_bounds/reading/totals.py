@@ -95,8 +95,9 @@ class _Column:
         return not self.is_numeric and self._letters is not None
 
     def towers(self, row: int) -> bool:
+        """A rising column, such as the ids, ends on its largest value, but only just."""
         size = abs(number_in(self.ends[row]))
-        return not any(abs(number_in(cell)) >= size for cell in self.sample)
+        return not any(2 * abs(number_in(cell)) >= size for cell in self.sample)
 
     @cached_property
     def values(self) -> Floats:

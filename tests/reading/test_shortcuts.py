@@ -47,6 +47,8 @@ def test_codes_join_the_spellings_of_one_label(written, labels, tmp_path):
 def test_a_slice_of_cells_is_joined_verbatim(tmp_path):
     table = labelled(tmp_path, ["a", '"é ""x"""', "", " b", "c" * 100])
     assert table.joined("v", slice(1, 4)) == 'é "x"\0\0 b'.encode()
+    cells = (table.joined(name, slice(row, row + 1)) for row in (1, 2, 3) for name in table.columns)
+    assert table.joined_rows(slice(1, 4)) == b"\0".join(cells)
     assert table.joined("v", slice(3, 9)) == b" b\0" + b"c" * 100
 
 

@@ -14,7 +14,7 @@ from pattern_bounds.reading.context import Context
 from pattern_bounds.reading.delimited.body import blank_records, data_records, rectangle
 from pattern_bounds.reading.delimited.header import find_header
 from pattern_bounds.reading.delimited.quotes import refuse_swallowed_rows
-from pattern_bounds.reading.delimited.records import Records
+from pattern_bounds.reading.delimited.records import QUOTE, Records
 from pattern_bounds.reading.delimited.spans import Spans
 from pattern_bounds.reading.grid import Codes, Grid, in_threads, spread
 from pattern_bounds.reading.numbers import MISSING, is_number, sole_mark
@@ -61,6 +61,19 @@ class CsvCells(Grid):
 
     def joined(self, index: int, rows: slice) -> bytes:
         return self._spans(index, rows).joined()
+
+    def joined_rows(self, rows: slice) -> bytes:
+        ends = self._cell_ends[: self.rows][rows].ravel()
+        start = self._body.starts[self._first + rows.indices(self.rows)[0]]
+        text, ends = self._body.view[start : ends[-1] + 1].copy(), ends - start
+        text[ends] = 0
+        if not self._body.has_quotes:
+            return text[:-1].tobytes()
+        starts = np.r_[0, ends[:-1] + 1]
+        is_quoted = text[starts] == QUOTE
+        # UTF-8 never holds 0xFF, so it can mark the enclosing quotes for deletion.
+        text[starts[is_quoted]] = text[ends[is_quoted] - 1] = 0xFF
+        return text[:-1].tobytes().translate(None, b"\xff").replace(b'""', b'"')
 
     def is_tidy(self, index: int) -> bool:
         return self._spans(index).is_tidy()
