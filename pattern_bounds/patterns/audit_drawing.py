@@ -1,16 +1,16 @@
 """`audit draw`: choose the records to review, and write the folder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pattern_bounds.arrays import Floats
 from pattern_bounds.errors import InputError
 from pattern_bounds.options.declare import flag
 from pattern_bounds.patterns.auditing import notices
-from pattern_bounds.patterns.auditing.clustering import Clustering
+from pattern_bounds.patterns.auditing.answers import read_answers
 from pattern_bounds.patterns.auditing.design import chances, draw_records, fingerprint
 from pattern_bounds.patterns.auditing.folder import (
+    ANSWERS,
     PLAN,
     STORE,
     WORKSHEET,
@@ -22,25 +22,23 @@ from pattern_bounds.patterns.auditing.gate import Demands
 from pattern_bounds.patterns.auditing.limits import MAX_DRAWS
 from pattern_bounds.patterns.auditing.marks import read_marks, read_sheet
 from pattern_bounds.patterns.auditing.options import DrawOptions
-from pattern_bounds.patterns.auditing.outlook import outlook
 from pattern_bounds.patterns.auditing.plan import Plan, plan_bytes
 from pattern_bounds.patterns.auditing.population import (
     columns_named,
     read_population,
     shown_features,
 )
-from pattern_bounds.patterns.auditing.result import AuditDraw, Chosen, Draws, Records
-from pattern_bounds.patterns.auditing.reviews import deleted_draws
-from pattern_bounds.patterns.auditing.store import write_store
+from pattern_bounds.patterns.auditing.result import AuditDraw, Chosen, Records
+from pattern_bounds.patterns.auditing.reviews import deleted_draws, gathered
+from pattern_bounds.patterns.auditing.store import column_groups, write_store
 from pattern_bounds.patterns.auditing.suggestions import WHOLE_CLUSTER, Leads, suggest, text_search
+from pattern_bounds.patterns.auditing.summary import draw_summary
 from pattern_bounds.patterns.auditing.unchanged import check_unchanged, origin_of
 from pattern_bounds.patterns.auditing.worksheet import rows_of, worksheet_bytes
 from pattern_bounds.patterns.data.keys import find_keys
 from pattern_bounds.reading.load import read_table
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.files import write_all
-from pattern_bounds.report.result import Notice
-from pattern_bounds.stats.limits import LIMITS
 
 
 def draw(data: Any, options: DrawOptions) -> AuditDraw:
@@ -79,16 +77,17 @@ def draw(data: Any, options: DrawOptions) -> AuditDraw:
         id_column=id_column,
         source_column=keys.source_column,
         features=tuple(features),
+        groups=column_groups(table, keys.columns[::-1], features, hidden),
         candidates=tuple(Chosen(name=c.name, threshold=c.threshold) for c in found.candidates),
         against=against,
         fingerprint=clusterings,
         draws=tuple(draws),
     )
     numbers = range(1, options.size + 1)
-    result = _summary(plan, into, numbers, found.candidates, chance, found.warnings)
+    result = draw_summary(plan, into, numbers, found.candidates, chance, found.warnings)
     with new_folder(into) as draft:
         links = found.links if options.open_ended else None
-        write_store(draft / STORE, table, [*plan.key_columns, *features], found.clusterings, links)
+        write_store(draft / STORE, table, plan.groups, found.clusterings, links)
         sheet = worksheet_bytes(plan, rows_of(plan, numbers, table), table)
         write_all({draft / PLAN: plan_bytes(plan), draft / WORKSHEET: sheet})
     noted = Records(sha256=table.sha256, rows=table.rows, guesses=tuple(guesses))
@@ -121,14 +120,17 @@ def _extend(data: Any, options: DrawOptions) -> AuditDraw:
     # Read after the search, which may take a minute in which a reviewer saves.
     reading = options.for_side_file()
     sheets = {path.name: read_sheet(path, reading, side=True) for path in folder.worksheets()}
-    numbers = deleted_draws([read_marks(sheet, folder) for sheet in sheets.values()], plan)
+    marks = [read_marks(sheet, folder) for sheet in sheets.values()]
+    reviews = gathered(marks, read_answers(folder.path / ANSWERS, plan))
+    numbers = deleted_draws(marks, plan)
     sheet = worksheet_bytes(
         plan, rows_of(plan, numbers, store), store, kept=_main_sheet(sheets, folder.path)
     )
     if numbers:
         # The plan goes first: if only it is written, --restore completes the worksheet.
         write_all({folder.path / PLAN: plan_bytes(plan), folder.path / WORKSHEET: sheet})
-    return _summary(plan, folder.path, numbers, candidates, chance, [])
+    known = {row for review in reviews for row in review.cluster}
+    return draw_summary(plan, folder.path, numbers, candidates, chance, known=known)
 
 
 def _main_sheet(sheets: Mapping[str, Table], folder: Path) -> Table | None:
@@ -153,33 +155,3 @@ def _check_extension(plan: Plan, options: DrawOptions) -> None:
         )
     if len(plan.draws) + options.more > MAX_DRAWS:
         raise InputError(f"An audit has at most {MAX_DRAWS:,} draws. Give a smaller --more.")
-
-
-def _summary(
-    plan: Plan,
-    folder: Path,
-    numbers: Sequence[int],
-    candidates: Sequence[Clustering],
-    chance: Floats,
-    warnings: list[Notice],
-) -> AuditDraw:
-    """`numbers` are the draws that this run put into the worksheet."""
-    config, size = plan.config, len(plan.draws)
-    level = config["delta"] / (len(candidates) + config["reserve"])
-    limit, max_size = LIMITS[config["limit"]], config.get("max_size")
-    assumptions = {"complete-review": True, "fixed-candidates": True, "max-size": max_size}
-    return AuditDraw(
-        schema_version=1,
-        engine="audit draw",
-        delta=config["delta"],
-        data=plan.data,
-        folder=str(folder),
-        draws=Draws(size=size, reviewed=0, open_ended=config["open_ended"]),
-        candidates=plan.candidates,
-        added_draws=len(numbers),
-        added_rows=sum(len(plan.draws[number - 1].shown) for number in numbers),
-        outlook=tuple(outlook(candidates, chance, max_size, size, limit, level)),
-        assumptions=notices.assumed(assumptions, config),
-        warnings=(*warnings, *notices.after_draw(plan, numbers)),
-        config=config,
-    )

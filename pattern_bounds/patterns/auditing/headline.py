@@ -1,7 +1,7 @@
 """An audit's answer in a sentence."""
 
 from pattern_bounds.patterns.auditing.result import AuditDraw, AuditReport, Candidate, Interval
-from pattern_bounds.patterns.auditing.words import METRICS, down, near
+from pattern_bounds.patterns.auditing.words import METRICS, down, near, some
 from pattern_bounds.reading.context import counted, shown
 from pattern_bounds.report.text import confidence
 
@@ -38,6 +38,8 @@ def headline(report: AuditReport) -> str:
             f"{scope}, {shown(candidate.name)} has a {METRICS[f'{kind}_precision']} of {values[0]} "
             f"and a recall of {values[1]}."
         )
+    if not draws.reviewed:
+        return f"Nothing is certified yet: 0 of {counted(draws.size, 'draw')} reviewed."
     claims = [
         f"no bound on {name}"
         if value.lower is None
@@ -52,11 +54,13 @@ def headline(report: AuditReport) -> str:
 
 
 def draw_headline(drawn: AuditDraw) -> str:
-    size, added = drawn.draws.size, drawn.added_draws
-    kind = "open-ended" if drawn.draws.open_ended else "fixed"
+    audited = counted(len(drawn.candidates), "candidate")
+    if thresholds := [
+        f"{one.threshold:g}" for one in drawn.candidates if one.threshold is not None
+    ]:
+        audited = f"the threshold{'s' * (len(thresholds) > 1)} {some(thresholds, most=8)}"
     return (
-        f"Wrote {counted(added, 'draw')}, in {counted(drawn.added_rows, 'row')}, to "
-        f"{drawn.folder}/worksheet.csv. The {kind} sample has {size:,} of {drawn.data.rows:,} "
-        f"records, for {counted(len(drawn.candidates), 'candidate')} at {confidence(drawn.delta)} "
-        "confidence."
+        f"Wrote {counted(drawn.added_draws, 'draw')}, in {counted(drawn.added_rows, 'row')}, to "
+        f"{drawn.folder}/worksheet.csv. The sample is {drawn.draws.size:,} of {drawn.data.rows:,} "
+        f"records, to audit {audited} at {confidence(drawn.delta)} confidence."
     )

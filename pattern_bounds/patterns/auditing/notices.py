@@ -12,6 +12,9 @@ from pattern_bounds.patterns.auditing.words import draws_named
 from pattern_bounds.reading.context import counted
 from pattern_bounds.report.result import Assumption, Notice
 
+MOSTLY = 0.8
+# The search lists at most this many times --look-alikes.
+DEEPEST_SEARCH = 5
 ASSUMED = {
     "complete-review": "Each review found its record's whole true cluster. An unseen match "
     "flatters recall.",
@@ -75,7 +78,7 @@ def about_reviews(
         warnings.append(Notice(id="unfinished-draws", text=text))
     if short := sorted({one.draw for one in reviews if _may_go_on(one, plan)}):
         text = (
-            f"In {draws_named(short)}, about all that was listed of a larger cluster matched, and "
+            f"In {draws_named(short)}, the matches fill a list that was cut short, and "
             "no row was added. Search for the rest, or the bounds are wrong."
         )
         warnings.append(Notice(id="cut-short", text=text))
@@ -84,9 +87,13 @@ def about_reviews(
 
 def _may_go_on(review: Review, plan: Plan) -> bool:
     draw = plan.draws[review.draw - 1]
-    if draw.cut is None or not review.cluster <= set(draw.shown):
+    if not review.cluster <= set(draw.shown):
         return False
-    return len(review.cluster) - 1 >= 0.8 * draw.cut
+    matches = len(review.cluster) - 1
+    if draw.cut is not None:
+        return matches >= MOSTLY * draw.cut
+    longest_list = DEEPEST_SEARCH * plan.config["look_alikes"]
+    return matches >= MOSTLY * longest_list > 0 and matches == len(draw.suggested)
 
 
 def skipped(count: int, where: str) -> list[Notice]:

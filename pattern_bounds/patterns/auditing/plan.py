@@ -46,6 +46,7 @@ class Plan(Record):
     id_column: str
     source_column: str | None
     features: tuple[str, ...]
+    groups: tuple[tuple[str, ...], ...]  # of columns, as records.zip keeps them
     candidates: tuple[Chosen, ...]
     against: str | None
     fingerprint: str

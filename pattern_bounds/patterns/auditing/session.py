@@ -119,8 +119,11 @@ class Session:
         hits = dict.fromkeys(row for row in found if row not in settled)
         before = [row for row in place.listed[: place.cursor] if row not in hits]
         after = [row for row in place.listed[place.cursor :] if row not in hits]
+        self._history.append((place, self.answer))
         self.place = Place(place.draw, (*before, *hits, *after), len(before))
-        self.message = f"Found {len(hits)} besides the matches, listed from the cursor on."
+        self.message = (
+            f"Found {len(hits)} besides the matches, listed from the cursor on. u drops them."
+        )
 
     def _save(self, answer: Answer) -> None:
         earlier = self.answer

@@ -5,7 +5,7 @@ import re
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
-_SAFE_INTEGER = re.compile(r"-?(0|[1-9]\d{0,10})")
+_DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 # Dates, times, shares, sums of money and truth values, which come back in the local spelling.
@@ -34,12 +34,16 @@ def could_become(written: str, cell: str) -> bool:
         if math.isclose(_value(written), _value(cell), rel_tol=_rounding(written, cell)):
             return True
         return "." in written or "," in written
-    if _SAFE_INTEGER.fullmatch(written):
+    if written.isdigit():
         return False
     if not written.isascii():
         # cp1252 has no place for most letters, and writes a question mark or a plainer letter.
-        return len(cell) >= len(written) and _plain(cell) >= _plain(written)
-    return len(written) <= _LONGEST_CONVERTED and _CONVERTED.fullmatch(written) is not None
+        letters = zip(written, cell, strict=False)
+        kept = all(old == new or (new.isascii() and not old.isascii()) for old, new in letters)
+        return kept and len(cell) == len(written)
+    # A conversion changes the spelling. Other digits in the same places are another id.
+    respelled = _DIGIT.sub("0", written) != _DIGIT.sub("0", cell)
+    return respelled and len(written) <= _LONGEST_CONVERTED and bool(_CONVERTED.fullmatch(written))
 
 
 def _value(number: str) -> float:
@@ -50,10 +54,6 @@ def _rounding(written: str, cell: str) -> float:
     if "e" in cell.lower():
         return 1e-2
     return 1e-13 if len(written) > DIGITS_KEPT else 0
-
-
-def _plain(text: str) -> set[str]:
-    return {char for char in text if char.isascii()}
 
 
 def as_number(text: str) -> str:

@@ -23,11 +23,16 @@ def show_draw(drawn: AuditDraw, options: ResultOptions) -> None:
     page.table(table.header, table.rows, "lrrr")
     if "max_size" not in drawn.config:
         page.item("Pair recall gets no bound, since --max-size was not declared.")
+    if not drawn.draws.open_ended:
+        page.item(
+            "These need every draw reviewed. To stop or go on at will, draw with --open-ended."
+        )
     page.skip()
     page.say(
         f"Next: run 'pbound audit review {drawn.folder}'. Or, in the worksheet, put y under 'same' "
-        f"on every match, and on the drawn row when that draw is done. Then run 'pbound audit "
-        f"report {drawn.folder}'."
+        f"on every match, and on the drawn row when that draw is done. For a match that is not "
+        "listed, add a row with its draw and id, and no key. Then run 'pbound audit report "
+        f"{drawn.folder}'."
     )
 
 
@@ -44,6 +49,9 @@ def draw_overview(drawn: AuditDraw, every_size: bool = False) -> Overview:
 def show(report: AuditReport, options: ResultOptions) -> None:
     page, candidate = Page(sys.stdout), featured(report)
     page.say(headline(report), style="bold")
+    if report.basis == "review" and not report.draws.reviewed:
+        page.say("Next: run 'pbound audit review' on the folder, or fill in its worksheet.")
+        return
     errors = [error for error in report.errors if error.candidate == candidate.name]
     if options.details:
         _details(page, report, candidate, errors)

@@ -5,9 +5,13 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
+from pattern_bounds import audit_draw, audit_labels, audit_report
 from pattern_bounds.patterns.auditing import candidates, store
+from pattern_bounds.patterns.auditing.folder import Folder
 from pattern_bounds.patterns.auditing.result import AuditDraw, AuditReport
 from tests.patterns.auditing.cases import (
     DRAW,
@@ -45,6 +49,34 @@ def test_a_folder_from_a_pipe_works_anywhere(pbound, monkeypatch):
     assert expected["draws"]["reviewed"] == 200
     FOLDER.rename("sent")
     assert numbers(pbound("audit", "report", "sent", "--json")) == expected
+
+
+@pytest.mark.parametrize("features", [(), ("--features", "town,name")])
+def test_the_folder_keeps_the_shown_cells_and_no_others(pbound, monkeypatch, features):
+    monkeypatch.setattr(store, "PIECE", 16)
+    frame = records().assign(secret="hush")
+    frame.loc[15:20, "name"] = ['say "hi"', '""', "a,b", "two\nlines", "", "é"]
+    frame.assign(town=" " + frame["town"]).to_csv("records.csv", index=False, lineterminator="\r\n")
+    assert pbound(*DRAW[:5], "--predicted", "new", "--size", 2, *features).status == 0
+    kept = Folder.open(FOLDER).store
+    for column in ("id", "name", "town"):
+        assert kept.text(column).tolist() == frame[column].tolist()
+        assert kept.text(column, np.arange(90)[::-1]).tolist() == frame[column].tolist()[::-1]
+    assert (b"hush" in (FOLDER / "records.zip").read_bytes()) == (not features)
+
+
+def test_the_whole_job_from_python(pbound):
+    frame = records()
+    pairs = pd.DataFrame(scored_pairs(frame), columns=["left", "right", "score"])
+    settings = {"pairs": pairs, "thresholds": [0.5, 0.8]}
+    frame["id"] = frame.index
+    drawn = audit_draw(frame, **settings, features=["name"], size=30, into=FOLDER)
+    report = audit_report(FOLDER, worksheet=answered(frame.astype(str)))
+    exact = audit_labels(frame, **settings)
+    assert (drawn.added_rows, report.draws.reviewed) == (len(read_sheet()), 30)
+    for found, known in zip(report.candidates, exact.candidates, strict=True):
+        recall = found.metrics.bcubed_recall
+        assert recall.lower < known.metrics.bcubed_recall.estimate < recall.upper
 
 
 def test_the_sample_follows_the_seed_and_the_partition(pbound):

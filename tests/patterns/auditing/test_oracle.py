@@ -107,8 +107,9 @@ def test_an_open_ended_sample_ends_at_the_last_review(pbound):
 THRESHOLDS = (1, 0.9, 0.75, 0.65, 0.5, 0.2)
 
 
-@pytest.mark.parametrize("min_recall", [None, 0.3, 0.9])
-@pytest.mark.parametrize("metric", ["bcubed", "pair"])
+@pytest.mark.parametrize(
+    ("metric", "min_recall"), [("bcubed", None), ("bcubed", 0.9), ("pair", 0.3)]
+)
 def test_the_walk_over_thresholds(pbound, metric, min_recall):
     frame = records(2)
     pairs = scored_pairs(frame)

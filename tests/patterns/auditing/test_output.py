@@ -19,6 +19,7 @@ def test_the_answer_fits_a_screen_and_is_drawn(pbound, candidates):
     save(frame, scored_pairs(frame))
     settings = (*candidates, "--against", "old", "--max-size", 8, "--min-precision", 0.5)
     drawn = draw(pbound, *settings, "--plot", "draw.svg")
+    assert "Nothing is certified yet" in pbound("audit", "report", FOLDER).out
     review(frame)
     done = pbound("audit", "report", FOLDER, "--plot", "report.svg")
     assert (done.status, max(height(drawn), height(done)) <= 25) == (0, True)
@@ -64,7 +65,7 @@ def test_a_stand_in_for_no_cluster_is_flagged(pbound):
 
 
 def test_the_chicago_listings(real_data):
-    bounds, worksheets = audit_validity.chicago(real_data, audits=5)
+    bounds, worksheets = audit_validity.chicago(real_data, audits=20)
     medians = {row[0]: float(row[2]) for row in bounds.rows}
     assert medians["bcubed_precision"] >= 0.90 and medians["bcubed_recall"] >= 0.84
     listed, rows = worksheets.rows[0][:2]

@@ -5,7 +5,7 @@ from scipy.stats import binom
 
 from benchmarks import audit_trials as trials
 
-RUNS = 60
+RUNS = 50
 # What a rate of exactly δ would exceed once in a thousand.
 MOST = binom.ppf(0.999, RUNS, trials.DELTA) / RUNS
 

@@ -5,6 +5,7 @@ import codecs
 import pandas as pd
 import pytest
 
+from pattern_bounds.patterns.auditing.spreadsheet import could_become
 from tests.patterns.auditing.cases import (
     FOLDER,
     REPORT,
@@ -135,6 +136,14 @@ def test_an_added_id_that_may_have_lost_zeros(pbound, odd_ids, typed, meant):
         assert {"7", "007"} - set(done.report["errors"][0]["wrongly_merged"]) == {meant}
 
 
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [("12", "13"), ("007", "8"), ("1-2", "1-3"), ("Kö12", "Kö21"), ("a1", "A1"), ("12", "x")],
+)
+def test_an_id_that_was_typed_over_is_not_taken_for_a_spoilt_one(written, typed):
+    assert not could_become(written, typed)
+
+
 def test_no_cell_is_a_formula_and_none_is_endless(pbound):
     names = ["=cmd|' /C calc'!A0", "+1+1", "-2+3", "@SUM(A1)", "-87.5", "x" * 50_000]
     frame = records(count=6).assign(name=names, new="all", same="kept", **{"=A1": "b"})
@@ -195,8 +204,9 @@ def test_a_huge_wrong_cluster_leaves_a_short_worksheet(pbound):
     assert not warnings(done)
 
 
-def test_a_true_cluster_that_goes_on_past_the_list_is_flagged(pbound):
-    save(records(count=300).assign(new="huge"))
+@pytest.mark.parametrize("cells", [{"new": "huge"}, {"new": "", "name": "alike", "town": "one"}])
+def test_a_true_cluster_that_goes_on_past_the_list_is_flagged(pbound, cells):
+    save(records(count=300).assign(**cells))
     draw(pbound, "--predicted", "new", size=1)
     write(read_sheet().assign(same="y"))
     assert "cut-short" in warnings(pbound(*REPORT))
