@@ -101,7 +101,7 @@ def _row(law: laws.Law, candidates: int, runs: float, **options: Any) -> tuple[s
 
 def published(scale: float) -> Figures:
     method = (
-        f"The same at δ = {DELTA}, for the published rows, with "
+        f"The same at δ = {DELTA}, for the published rows, with"
         f" {PUBLISHED_CANDIDATES} candidates and enough "
         "units for each to be below 1. The last column is the largest share of a row's slack that "
         "any run used up; 100% would be a failure. A confidence term alone is over eight standard "
