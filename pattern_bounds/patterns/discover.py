@@ -75,7 +75,7 @@ def run(source: Source, options: DiscoverOptions) -> Discovery:
         audit_command=summary.audit_command(options.into, keys),
         assumptions=model.certificate.assumptions,
         warnings=(
-            *notices.about_labels(training.warnings if training else (), model.tuning),
+            *notices.about_labels((training or model.certificate).warnings, model.tuning),
             *notices.held_out(model.tuning),
             *pairs.records.warnings,
             *notices.formulas(rows.formulas()),

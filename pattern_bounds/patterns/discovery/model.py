@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.learned.saved import Distance, Learned
 from pattern_bounds.record import Config, Record
-from pattern_bounds.report.result import Assumption, Status
+from pattern_bounds.report.result import Assumption, Notice, Status
 
 VERSION = 1
 MOST_BYTES = 2**26
@@ -31,6 +31,7 @@ class Certificate(Record):
     certified_units: int
     assumptions: tuple[Assumption, ...]
     settings: Config
+    warnings: tuple[Notice, ...] = ()
 
 
 class Tuning(Record):

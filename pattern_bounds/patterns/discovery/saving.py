@@ -37,6 +37,8 @@ def model_of(report: Report, score: PairModel | None, table: Table, held_out: Pa
         certified_units=report.data.certified_units,
         assumptions=report.assumptions,
         settings={name: config[name] for name in LOSS_SETTINGS if name in config},
+        # This one limits the bound. Others may quote a cell, which a model must not hold.
+        warnings=tuple(warning for warning in report.warnings if warning.id == "label-copy"),
     )
     return Model(
         format="pbound model",

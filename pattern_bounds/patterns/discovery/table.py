@@ -62,9 +62,9 @@ def _threshold(found: Discovery, given: bool) -> str:
     if given:
         origin = f"as you asked; the model's own is {found.own_threshold:g}"
     text = (
-        f"Linked at {_cut(found, found.threshold)}, {origin}. On {held_out.records:,} held-out "
-        f"labelled records, at their own threshold, B-cubed F1 was {held_out.bcubed_f1:.3f}; "
-        "expect less in larger data."
+        f"Linked at {_cut(found, found.threshold)}, {origin}. At {rounded(held_out.threshold)}, "
+        f"tuned on {held_out.records:,} held-out labelled records, their B-cubed F1 was "
+        f"{held_out.bcubed_f1:.3f}; expect less in larger data."
     )
     if held_out.true_pairs_found is None:
         return text

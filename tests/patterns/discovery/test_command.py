@@ -46,6 +46,13 @@ def test_a_saved_model_gives_the_partition_and_the_bound_of_train(pbound, engine
     assert certificate["candidate"] == earned["selected"]["name"]
 
 
+def test_a_saved_bound_keeps_its_warning_about_a_copy_of_the_label(pbound):
+    labelled = crimes(100, 1)
+    labelled.assign(case=labelled["pattern"].str.upper()).to_csv("a.csv", index=False)
+    pbound("individual", "a.csv", "--save-model", "m.json")
+    assert "label-copy" in pbound("discover", "a.csv", "--model", "m.json").err
+
+
 def test_a_distance_is_saved_and_its_threshold_is_a_distance(pbound):
     points = pd.DataFrame({"pattern": [k // 3 for k in range(60)]})
     points.assign(x=10 * points["pattern"] + points.index % 3).to_csv("a.csv", index=False)
