@@ -64,13 +64,15 @@ def certify(table: Table, options: IndividualOptions) -> tuple[Report, Problem]:
     effort, rng = Effort(options.exact, options.samples), stream(options.seed, "sampled sets")
     losses = individual_losses(problem.candidates, options.selector, data, pairings, effort, rng)
     rows, selected, parts = _bounds(problem.naming, losses, pairings, size, options)
-    del pairings  # the largest thing held, and the steps below need room
+    del pairings  # the steps below need the room
     theorems = _theorems(losses, rows[selected].empirical_risk, data, size, options)
+    exact, sampling = losses.exact, losses.sampling
+    del losses
     observed = sections.observed_pairs(
         problem, problem.candidates, selected, seed=options.seed, exact=options.exact
     )
 
-    counts = sections.data_section(problem, len(problem.whole.patterns), n, exact=losses.exact)
+    counts = sections.data_section(problem, len(problem.whole.patterns), n, exact=exact)
     unconfirmed = problem.origin == "predicted" and not options.per_record
     assumed = (
         assumptions.iid_patterns(n),
@@ -104,7 +106,7 @@ def certify(table: Table, options: IndividualOptions) -> tuple[Report, Problem]:
             *unused_options(options, counts.fit_units),
         ),
         config=options.with_defaults(defaults),
-        **sections.optional_sections(problem, losses.sampling),
+        **sections.optional_sections(problem, sampling),
     )
     return gated(report, options.max_risk, _projection(problem, parts, size, options)), problem
 
@@ -119,7 +121,7 @@ def _bounds(
     """Every candidate's row, the position of the selected one, and its two parts."""
     (n, candidates), alpha, delta = losses.misses.shape, options.alpha, options.delta
     miss_risks = losses.empirical_misses.mean(axis=0)
-    link_risks = np.minimum(losses.empirical_links.mean(axis=0), 1)
+    link_risks = np.minimum(losses.link_risks, 1)
     risks, limit = alpha * miss_risks + (1 - alpha) * link_risks, LIMITS[options.limit]
 
     @cache

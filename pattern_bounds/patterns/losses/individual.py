@@ -42,6 +42,7 @@ class IndividualLosses:
     misses: Floats
     empirical_misses: Floats
     empirical_links: Floats
+    link_risks: Floats  # the means of `empirical_links`
     exact: bool
     sampling: Sampling | None = None
 
@@ -75,9 +76,9 @@ def individual_losses(
     if effort.exact or (exact_cost <= EXACT_RISK_BUDGET and not wants_sampling):
         own, joined = enumeration.scores(np.arange(len(data.patterns)))
         links = joined / (len(data) - data.patterns.sizes)[:, None]
-        return IndividualLosses(misses, 1 - own, links, True, sampling)
-    estimates = pairings.false_link_estimates()
-    return IndividualLosses(misses, misses, estimates, False, sampling)
+        return IndividualLosses(misses, 1 - own, links, links.mean(axis=0), True, sampling)
+    rates, risks = pairings.estimated_rates, pairings.estimated_risks
+    return IndividualLosses(misses, misses, rates, risks, False, sampling)
 
 
 def never_linking_misses(selector: str, sizes: Ints) -> Floats:
@@ -196,4 +197,4 @@ def _partition_losses(
         to_partners = overlaps.links_to(pairings.partners, selector)
         turn, pattern = np.nonzero(to_partners)
         pairings.add(turn, pattern, np.full(len(turn), k), to_partners[turn, pattern])
-    return IndividualLosses(misses, misses, links, True)
+    return IndividualLosses(misses, misses, links, links.mean(axis=0), True)

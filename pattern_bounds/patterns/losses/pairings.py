@@ -16,7 +16,8 @@ class Pairings:
 
     def __init__(self, sizes: Ints, rounds: int, candidates: int, rng: np.random.Generator) -> None:
         n, pairs = len(sizes), len(sizes) // 2
-        self._sizes = sizes
+        meetings = rounds * 2 * pairs / (n * (n - 1))
+        self._outsiders_met = meetings * (sizes.sum() - sizes)
         self.partners = np.full((rounds, n), NO_PARTNER, dtype=np.int32)
         self.pair_sizes = np.empty((rounds, pairs), dtype=np.min_scalar_type(2 * sizes.max()))
         # Each pattern's pair, numbered through all the rounds.
@@ -29,12 +30,18 @@ class Pairings:
             self.pair_sizes[turn] = sizes[first] + sizes[second]
             self._pair[turn] = turn * pairs + seat % pairs
         self._pair_links = [_Tally(rounds * pairs) for _ in range(candidates)]
-        self._pattern_links = np.zeros((n, candidates))
+        # Each pattern's false-link rate over all outsiders, estimated without bias. Only the signs
+        # of the published rows read it, so single precision serves. Its means are kept in double.
+        self.estimated_rates = np.zeros((n, candidates), dtype=np.float32)
+        self.estimated_risks = np.zeros(candidates)
 
     def add(self, turn: Ints, pattern: Ints, candidate: Ints, links: Floats) -> None:
         """Record link(pattern, its partner in that turn). Those that are 0 may be left out."""
         width = len(self._pair_links)
-        np.add.at(self._pattern_links.reshape(-1), pattern * width + candidate, links)
+        rates = links / self._outsiders_met[pattern]
+        cells = pattern * width + candidate
+        np.add.at(self.estimated_rates.reshape(-1), cells, rates.astype(np.float32))
+        self.estimated_risks += np.bincount(candidate, rates, width) / len(self._outsiders_met)
         order = np.argsort(candidate.astype(np.min_scalar_type(width)), kind="stable")
         pairs, values = self._pair[turn, pattern][order], links.astype(np.float32)[order]
         counts = np.bincount(candidate)
@@ -48,16 +55,6 @@ class Pairings:
         links = self._pair_links[candidate].sums().reshape(self.pair_sizes.shape)
         for sums, sizes in zip(links, self.pair_sizes, strict=True):
             yield np.minimum(sums.astype(float) * ROUND_UP / sizes, 1)
-
-    def false_link_estimates(self) -> Floats:
-        """Each pattern's false-link rate over all outsiders, estimated without bias. Ask once."""
-        rounds, pairs = self.pair_sizes.shape
-        n = len(self._sizes)
-        meetings = rounds * 2 * pairs / (n * (n - 1))
-        estimates = self._pattern_links
-        del self._pattern_links
-        estimates /= (meetings * (self._sizes.sum() - self._sizes))[:, None]
-        return estimates
 
 
 class _Tally:

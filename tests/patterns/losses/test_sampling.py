@@ -163,7 +163,8 @@ def test_pairings_are_uniform_and_estimate_all_links_without_bias():
     turn, pattern = np.nonzero(met)
     pairings.add(turn, pattern, np.zeros_like(turn), met[turn, pattern])
     rates = links.sum(axis=1) / (sizes.sum() - sizes)
-    assert pairings.false_link_estimates()[:, 0] == approx(rates, rel=0.1)
+    assert pairings.estimated_rates[:, 0] == approx(rates, rel=0.1)
+    assert pairings.estimated_risks == approx(pairings.estimated_rates.mean(), rel=1e-4)
 
 
 def test_observed_pairs_are_sampled_when_there_are_too_many(monkeypatch):
