@@ -56,9 +56,10 @@ def _largest(scratch: Path, million: pd.DataFrame) -> Figures:
     data, count = scratch / "records.csv", len(million)
     frame = million.assign(cluster=_spoilt(million["pattern"], 0)).drop(columns="pattern")
     rows = []
-    for copies, options in ((1, ()), (10, ("--look-alikes", "0"))):
-        # Without the email address, ten million such records stay within the reader's 1 GiB.
-        part = frame.drop(columns="email") if copies > 1 else frame
+    # Without the email address, ten million such records stay within the reader's 1 GiB.
+    wide, narrow = frame.drop(columns="email"), frame[["id", "surname", "town", "cluster"]]
+    for part, copies in ((frame, 1), (wide, 10), (narrow, 10)):
+        options = ("--look-alikes", "0") if copies > 1 else ()
         for copy in range(copies):
             shifted = part.assign(
                 id=np.arange(count) + copy * count, cluster=part["cluster"] + copy * count
@@ -81,8 +82,8 @@ def _largest(scratch: Path, million: pd.DataFrame) -> Figures:
     method = (
         "One run of the whole `audit draw` process on simulated person records, with 200 draws "
         "and the folder written, beside a process that calls `pandas.read_csv` on the same file. "
-        "The larger file is ten copies of the smaller, less one column, with ids and clusters of "
-        "their own."
+        "The larger files are ten copies of the smaller, with ids and clusters of their own, and "
+        "with nine and four of its ten columns."
     )
     header = ("records", "MB", "search", "seconds", "GB", "read_csv, s", "ratio", "report, s")
     return Figures("Audit: large files", method, header, rows)
