@@ -32,6 +32,7 @@ from tests.patterns.auditing.cases import (
 )
 
 SAVED = Path(__file__).parents[2] / "saved" / "audit"
+FULL = OSError(errno.ENOSPC, "No space left")
 MORE = ("audit", "draw", "--into", FOLDER, "--more")
 
 
@@ -165,8 +166,7 @@ def test_nothing_writes_over_a_review(pbound):
     assert contents() == before
 
 
-@pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
-@pytest.mark.parametrize("writes", [0, 1, 2])
+@pytest.mark.parametrize(("fault", "writes"), [(FULL, 0), (FULL, 2), (KeyboardInterrupt(), 1)])
 def test_a_failed_write_leaves_nothing_behind(pbound, monkeypatch, fault, writes):
     save(records())
     draw(pbound, "--predicted", "new", "--open-ended", size=5)

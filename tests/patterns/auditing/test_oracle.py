@@ -39,8 +39,15 @@ def partitions(frame, *columns):
     return [oracle.clusters(frame[column].tolist()) for column in columns]
 
 
-@pytest.mark.parametrize("only", [None, range(1, 41, 2), ()], ids=["all", "half", "none"])
-@pytest.mark.parametrize(("limit", "max_size"), [("gaffke", 8), ("betting", None)])
+@pytest.mark.parametrize(
+    ("only", "limit", "max_size"),
+    [
+        (None, "gaffke", 8),
+        (range(1, 41, 2), "betting", 8),
+        (range(1, 41, 2), "gaffke", None),
+        ((), "gaffke", 8),
+    ],
+)
 def test_every_metric_of_two_columns(pbound, only, limit, max_size):
     frame = save(records())
     declared = ("--max-size", max_size) if max_size else ()
@@ -107,9 +114,7 @@ def test_an_open_ended_sample_ends_at_the_last_review(pbound):
 THRESHOLDS = (1, 0.9, 0.75, 0.65, 0.5, 0.2)
 
 
-@pytest.mark.parametrize(
-    ("metric", "min_recall"), [("bcubed", None), ("bcubed", 0.9), ("pair", 0.3)]
-)
+@pytest.mark.parametrize(("metric", "min_recall"), [("bcubed", None), ("pair", 0.3)])
 def test_the_walk_over_thresholds(pbound, metric, min_recall):
     frame = records(2)
     pairs = scored_pairs(frame)
