@@ -66,7 +66,7 @@ def grid_edge(problem: Problem, selected: int) -> list[Notice]:
     fix = f"Extend --thresholds {'below' if end == 'lowest' else 'above'} it."
     if problem.origin == "learned":
         fix = "The grid is learned: a larger --fit-share or other --features will change it."
-    text = f"The selected threshold, {value:g}, is the {end} tried; a lower loss may lie beyond."
+    text = f"The {end} threshold tried, {value:g}, did best."
     return [Notice(id="grid-edge", text=f"{text} {fix}")]
 
 
