@@ -69,9 +69,14 @@ def _lead(report: Report) -> str:
     if not report.leads:
         return ""
     lead = report.leads[0]
+    given = (
+        "Only if every assumption held"
+        if report.selected.standing == "contradicted"
+        else "On the same assumptions"
+    )
     verdict = "" if lead.lower > 0 or lead.upper < 0 else ", so either may be the better"
     return (
-        f"The long-run lead of '{lead.model}' over '{lead.over}' is between "
+        f"{given}, the long-run lead of '{lead.model}' over '{lead.over}' is between "
         f"{rounded_down(lead.lower)} and {rounded_up(lead.upper)}, with {confidence(report.delta)} "
         f"confidence of its own{verdict}."
     )
