@@ -60,9 +60,8 @@ def read_losses(table: Table, timeline: Timeline, names: Sequence[str], largest:
     losses = np.empty((len(timeline.rows), len(names)), order="F")
     for k, name in enumerate(names):
         losses[:, k] = values = numbers_in_order(table, timeline, name)
-        outside = (values < 0) | (values > largest)
-        if outside.any():
-            at = int(outside.argmax())
+        if np.fmin.reduce(values) < 0 or np.fmax.reduce(values) > largest:
+            at = int(((values < 0) | (values > largest)).argmax())
             fix = "Shift the losses to start at 0."
             if values[at] > 0:
                 fix = "Give their range with --max-loss, or --time if this column is the time."

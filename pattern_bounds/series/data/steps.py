@@ -34,10 +34,10 @@ def step_losses(losses: Floats, complete: Bools, step: Ints, largest: float) -> 
     capped, lost = None, np.zeros(losses.shape[1])
     if np.fmax.reduce(losses, axis=None) > largest:
         capped = losses > largest
+        where = True if complete.all() else complete[:, None]
         with np.errstate(over="ignore"):
-            whole = losses.sum(axis=0, where=complete[:, None])
-        np.minimum(losses, largest, out=losses)
-        kept = losses.sum(axis=0, where=complete[:, None])
+            whole = losses.sum(axis=0, where=where)
+        kept = np.minimum(losses, largest, out=losses).sum(axis=0, where=where)
         lost = 1 - np.divide(kept, whole, out=np.ones_like(kept), where=whole > 0)
     if largest != 1:
         losses /= largest
@@ -46,9 +46,9 @@ def step_losses(losses: Floats, complete: Bools, step: Ints, largest: float) -> 
 
 def step_means(values: Floats, complete: Bools, step: Ints) -> Floats:
     """Means of `values[row, k]` over each step's complete rows. The others must hold NaN."""
-    starts = np.flatnonzero(np.diff(step, prepend=step[0] - 1))
-    if len(starts) == len(step):
+    if _one_row_a_step(step):
         return values
+    starts = np.flatnonzero(np.diff(step, prepend=step[0] - 1))
     sums = np.add.reduceat(np.where(complete[:, None], values, 0.0), starts)
     counts = np.add.reduceat(complete.astype(np.float64), starts)
     return sums / np.where(counts > 0, counts, np.nan)[:, None]
@@ -69,5 +69,11 @@ def mean_of_complete(values: Floats) -> Floats:
 
 def row_weights(step: Ints) -> Floats:
     """Weights that sum to 1, under which every step counts alike. `step` is sorted."""
+    if _one_row_a_step(step):
+        return np.full(len(step), 1 / len(step))
     sizes = np.diff(np.flatnonzero(np.diff(step, prepend=step[0] - 1, append=step[-1] + 1)))
     return np.repeat(1 / (sizes * len(sizes)), sizes)
+
+
+def _one_row_a_step(step: Ints) -> bool:
+    return bool((step[1:] > step[:-1]).all())

@@ -39,6 +39,10 @@ class Timeline:
     def reserved(self) -> tuple[str, ...]:
         return self.keys.columns
 
+    @functools.cached_property
+    def is_file_order(self) -> bool:
+        return self.rows[-1] == len(self.rows) - 1 and bool((self.rows[1:] > self.rows[:-1]).all())
+
     def first_row_of(self, step: int) -> int:
         return int(np.searchsorted(self.step, step))
 
@@ -89,6 +93,10 @@ def read_timeline(
         fix = _fix_for_repeats(table, keys, values, step, times, may_average)
         raise repeats.repeated_times(table, column, repeats.repeated(step), fix)
 
+    if keys.series is None and distinct is times.values:
+        # One row a step, already in order.
+        alone = np.zeros(len(step), dtype=np.int64)
+        return Timeline(step, step, alone, len(step), keys, times, cutoffs, duplicates)
     series = _series_codes(table, keys.series)
     rows = _ordered_rows(step, series, kept, duplicates)
     if cutoffs is not None:
@@ -107,7 +115,7 @@ def numbers_in_order(table: Table, timeline: Timeline, column: str) -> Floats:
             f"{table.name}: column {column!r} has no values, so no row would be complete. "
             "Fill it in or leave it out."
         )
-    return values[timeline.rows]
+    return values[: len(timeline.rows)] if timeline.is_file_order else values[timeline.rows]
 
 
 def _in_file_order(table: Table, keys: Keys) -> Timeline:
@@ -139,9 +147,8 @@ def _refuse_what_needs_times(table: Table, keys: Keys, duplicates: Duplicates | 
 
 
 def _report_order(table: Table, column: str, step: Ints) -> None:
-    moves = np.diff(step)
-    if (moves < 0).any():
-        order = "run newest first" if (moves <= 0).all() else "are not in time order"
+    if (step[1:] < step[:-1]).any():
+        order = "run newest first" if (step[1:] <= step[:-1]).all() else "are not in time order"
         table.note(f"The rows {order}, so they were sorted by {column!r}.", "--time")
 
 

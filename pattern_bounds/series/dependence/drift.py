@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from pattern_bounds.arrays import Floats
+from pattern_bounds.series.data.steps import complete_steps
 from pattern_bounds.series.dependence.decay import neighbour_correlation
 from pattern_bounds.series.dependence.layout import Autocorrelation
 from pattern_bounds.series.dependence.models import Beta
@@ -28,6 +29,8 @@ WANDERING_ERRORS = 8.5
 GROSS_CHANGE = 0.8
 # The smallest change that matters, as a share of the mean loss.
 MATERIAL_CHANGE = 0.1
+# No fitted shape is higher than this many times the range of the window means.
+STEEPEST_FIT = 2
 # Shared among the shapes. It is below 5% because window means are only roughly normal.
 FALSE_ALARM = 0.01
 # How many standard errors a change must exceed. A declared β gives a worst case, so it needs fewer.
@@ -62,8 +65,7 @@ class Change:
 
 def check_drift(losses: Floats, selected: int, beta: Beta | None) -> Drift:
     """`beta` is the declared model, or None if there is none."""
-    series = losses[:, selected]
-    series = series[~np.isnan(series)].astype(np.float64)
+    series = complete_steps(losses[:, selected, None])[:, 0].astype(np.float64, copy=False)
     windows = np.array_split(series, min(WINDOWS, len(series)))
     means = np.array([window.mean() for window in windows])
     tested = len(series) >= (FEWEST_ROWS_UNDECLARED if beta is None else FEWEST_ROWS_DECLARED)
@@ -109,6 +111,8 @@ def _drifts(series: Floats, means: Floats, beta: Beta | None) -> bool:
     if np.ptp(series) == 0 or centred.var() == 0:
         return False
     window = len(series) / WINDOWS
+    if np.ptp(means) <= MATERIAL_CHANGE * series.mean() / STEEPEST_FIT:
+        return False
     allowed, spell = _allowance(centred, beta)
     shapes = rising_shapes(max(2, math.ceil(spell / window)))
     change = best_change(means, shapes)

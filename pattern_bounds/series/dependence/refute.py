@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import chdtri
 
 from pattern_bounds.arrays import Floats, Ints
@@ -70,7 +71,7 @@ def binned(series: Floats) -> Ints:
         # A value that fills several quartiles is parted from those below it as well as above.
         repeated = np.diff(edges, prepend=-1) == 0
         edges[repeated] = np.nextafter(edges[repeated], -1)
-        bins[complete] = np.searchsorted(np.sort(edges), values)
+        bins[complete] = sum((values > edge).view(np.uint8) for edge in edges)
     return bins
 
 
@@ -79,9 +80,18 @@ def observed_dependence(bins: Ints, lag: int) -> float:
 
     Outages alone are thus never held against the model.
     """
-    side = MISSING_BIN + 1
-    counts = np.bincount(bins[:-lag] * side + bins[lag:], minlength=side**2).reshape(side, side)
+    # Counting bits is several times faster than np.bincount on a long series.
+    earlier, later = _bits(bins[:-lag]), _bits(bins[lag:])
+    counts = np.bitwise_count(earlier[:, None] & later).sum(axis=2, dtype=np.int64)
     return min(_total_variation(counts), _total_variation(counts[:BINS, :BINS]))
+
+
+def _bits(bins: Ints) -> NDArray[np.uint64]:
+    """[bin, word]: which rows lie in each bin."""
+    packed = np.zeros((MISSING_BIN + 1, 8 * (len(bins) // 64 + 1)), dtype=np.uint8)
+    for value, row in enumerate(packed):
+        row[: -(-len(bins) // 8)] = np.packbits(bins == value)
+    return packed.view(np.uint64)
 
 
 def _total_variation(counts: Ints) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import expit, logit, ndtr, softmax
 
 from pattern_bounds.arrays import Floats
+from pattern_bounds.series.data.steps import complete_steps
 from pattern_bounds.series.dependence.processes import WAVES, WINDOWS, cosines, processes
 
 # Memory counts as long when the processes that have it get this much of the weight.
@@ -53,7 +54,7 @@ def find_swings(columns: list[Floats]) -> Swings | None:
 
     Columns hold losses in [0, 1], NaN in the same incomplete rows, and WINDOWS others or more.
     """
-    means = np.column_stack([window_means(column[~np.isnan(column)]) for column in columns])
+    means = np.column_stack([window_means(complete_steps(one[:, None])[:, 0]) for one in columns])
     logs, errors = weigh(means)
     long = processes().has_long_memory
     chances = softmax(logs, axis=0)[long].sum(axis=0)

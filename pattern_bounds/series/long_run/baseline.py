@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from pattern_bounds.arrays import Floats
+from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.series.losses import Loss, LossName
+
+STRETCH = 64
 
 
 def best_constant_risk(truth: Floats, weights: Floats, loss: LossName, cap: float) -> float:
     """The least Σ weight·min(loss(truth, c), cap) over constants c. The weights sum to 1."""
-    values, position = np.unique(truth, return_inverse=True)
-    mass = np.bincount(position, weights).astype(np.float64)
+    values, mass = _distinct(truth, weights)
     if loss == "zero-one":
         return float(np.delete(mass, mass.argmax()).sum())
     if loss == "log":
@@ -22,6 +23,14 @@ def best_constant_risk(truth: Floats, weights: Floats, loss: LossName, cap: floa
     return cap * float(mass @ np.minimum(np.abs(points - best), 1) ** power)
 
 
+def _distinct(truth: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    if (weights == weights[0]).all():
+        values, counts = np.unique(truth, return_counts=True)
+        return values, counts * weights[0]
+    values, position = np.unique(truth, return_inverse=True)
+    return values, np.bincount(position, weights).astype(np.float64)
+
+
 def _in_units_of_reach(values: Floats, reach: float) -> Floats:
     """Rescale so that the cap is met at distance 1.
 
@@ -30,22 +39,31 @@ def _in_units_of_reach(values: Floats, reach: float) -> Floats:
     """
     with np.errstate(over="ignore"):
         spaces = np.minimum(np.diff(values) / reach, 3)
-    return np.concatenate([[0.0], np.cumsum(spaces)])
+    return _running(spaces)
 
 
 def _running(values: Floats) -> Floats:
-    return np.concatenate([[0.0], np.cumsum(values)])
+    sums = np.zeros(len(values) + 1)
+    np.cumsum(values, out=sums[1:])
+    return sums
 
 
 def _best_median(points: Floats, mass: Floats) -> float:
     """The risk is piecewise linear and turns upward only at a point, so one of them is best."""
     count, total = _running(mass), _running(mass * points)
-    low, high = np.searchsorted(points, points - 1), np.searchsorted(points, points + 1)
-    own = np.arange(len(points))
-    below = points * (count[own] - count[low]) - (total[own] - total[low])
-    above = (total[high] - total[own]) - points * (count[high] - count[own])
-    capped = count[low] + (count[-1] - count[high])
-    return float(points[np.argmin(below + above + capped)])
+
+    def risks(own: Ints) -> Floats:
+        at = points[own]
+        low, high = np.searchsorted(points, at - 1), np.searchsorted(points, at + 1)
+        below = at * (count[own] - count[low]) - (total[own] - total[low])
+        above = (total[high] - total[own]) - at * (count[high] - count[own])
+        return below + above + count[low] + (count[-1] - count[high])
+
+    # The risk's slope is at most 1, which rules out most stretches from their first point alone.
+    starts = np.arange(0, len(points), STRETCH)
+    widths, first = np.diff(points[starts], append=points[-1]), risks(starts)
+    own = np.flatnonzero(np.repeat(first - widths <= first.min(), STRETCH)[: len(points)])
+    return float(points[own[np.argmin(risks(own))]])
 
 
 def _best_mean(points: Floats, mass: Floats) -> float:

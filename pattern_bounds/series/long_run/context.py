@@ -47,8 +47,10 @@ def diagnostics_of(
     losses = sample.losses[:, selected]
     count = min(MOST_WINDOWS, max(len(losses) // FEWEST_STEPS_PER_WINDOW, 1))
     starts = np.arange(count) * len(losses) // count
-    sums = np.add.reduceat(np.nan_to_num(losses), starts)
-    sizes = np.add.reduceat(~np.isnan(losses), starts, dtype=np.int64)
+    sums, sizes = np.add.reduceat(losses, starts), np.diff(starts, append=len(losses))
+    if sample.incomplete_rows:
+        sums = np.add.reduceat(np.nan_to_num(losses), starts)
+        sizes = np.add.reduceat(~np.isnan(losses), starts, dtype=np.int64)
     steps = (sample.scored.start + sample.part.gap + starts).tolist()
     return Diagnostics(
         dependence=tuple(Lag(**asdict(lag)) for lag in check.lags),

@@ -12,12 +12,12 @@ def last_values(truth: Floats, timeline: Timeline) -> Floats:
     NaN where the rows hold none.
     """
     first = len(timeline.rows) - len(truth)
-    step, series = timeline.step[first:], timeline.series[first:].astype(np.int64)
-    known = np.flatnonzero(~np.isnan(truth))
-    steps_known = _steps_known(timeline)[first:]
-    if len(known) == len(truth) == timeline.steps and not series.any():
+    series, steps_known = timeline.series[first:], _steps_known(timeline)[first:]
+    present = ~np.isnan(truth)
+    if len(truth) == timeline.steps == len(timeline.rows) and present.all() and not series.any():
         return np.append(np.nan, truth)[steps_known]
-    places = series * timeline.steps + step
+    places = series * timeline.steps + timeline.step[first:]
+    known = np.flatnonzero(present)
     known = known[np.argsort(places[known], kind="stable")]
     count = np.searchsorted(places[known], series * timeline.steps + steps_known)
     latest = known[count - 1]

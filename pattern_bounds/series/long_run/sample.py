@@ -51,7 +51,7 @@ class Sample:
         """The scored rows that are complete and certified."""
         return self.steps.complete & (self.step >= self.part.gap)
 
-    @property
+    @cached_property
     def incomplete_rows(self) -> int:
         return int((~self.steps.complete & (self.step >= self.part.gap)).sum())
 
@@ -78,9 +78,8 @@ class Sample:
             or self.scored.loss in OF_QUANTILES
         ):
             return None
-        rows = self.rows
-        weights = row_weights(self.step[rows])
-        return best_constant_risk(self.scored.truth[rows], weights, self.scored.loss, self.largest)
+        truth, step = _kept(self.rows, self.scored.truth, self.step)
+        return best_constant_risk(truth, row_weights(step), self.scored.loss, self.largest)
 
     def naive_risk(self, timeline: Timeline) -> float | None:
         """That of the last-value forecast, if the file holds one for nearly every row."""
@@ -91,11 +90,12 @@ class Sample:
         rows = self.rows & ~np.isnan(losses)
         if rows.sum() < NAIVE_COVERAGE * self.rows.sum():
             return None
-        return float(row_weights(self.step[rows]) @ losses[rows])
+        losses, step = _kept(rows, losses, self.step)
+        return float(row_weights(step) @ losses)
 
     def capped_share(self, candidate: int) -> float:
         capped = self.steps.capped
-        return 0.0 if capped is None else float(capped[self.rows, candidate].mean())
+        return 0.0 if capped is None else float(capped[:, candidate][self.rows].mean())
 
 
 def certified_sample(
@@ -134,6 +134,10 @@ def certified_sample(
             "Give more data, or check --time."
         )
     return sample
+
+
+def _kept(rows: Bools, values: Floats, step: Ints) -> tuple[Floats, Ints]:
+    return (values, step) if rows.all() else (values[rows], step[rows])
 
 
 def _refuse_no_rows(table: Table, complete: Bools) -> None:

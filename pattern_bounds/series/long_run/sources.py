@@ -58,15 +58,19 @@ def score_points(
     taken = "zero-one" if given.are_labels else loss or "absolute"
     if given.are_labels:
         refuse_cap_on_labels(cap)
+    notices = (PROBABILITIES,) if loss is None and given.are_probabilities else ()
+    # The predictions may be most of the process's memory, so the losses take their place.
+    for column in given.predicted.T:
+        column[:] = Loss(taken).of(given.truth, column)
     return Scored(
         names=tuple(names),
-        losses=Loss(taken).of(given.truth[:, None], given.predicted),
+        losses=given.predicted,
         cap=1.0 if given.are_labels else cap,
         fixed_text=_fixed_text(len(names)),
         defaults={"target": DEFAULT_TARGET, "loss": taken},
         loss=taken,
         truth=given.truth,
-        notices=(PROBABILITIES,) if loss is None and given.are_probabilities else (),
+        notices=notices,
     )
 
 
