@@ -11,14 +11,26 @@ import typer
 from benchmarks.figures import Figures
 
 SUITES = (
+    "discover",
+    "neighbours",
+    "audit_validity",
+    "compare_validity",
     "pattern_validity",
     "series_validity",
+    "series_published",
+    "series_leads",
+    "series_memory",
     "checks",
     "peers",
     "tightness",
     "real_files",
     "speed",
     "scale",
+    "discover_speed",
+    "discover_million",
+    "audit_speed",
+    "compare_speed",
+    "refusals",
 )
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 

@@ -17,7 +17,7 @@ from pattern_bounds.series.dependence.models import Algebraic, Beta, Exponential
 from pattern_bounds.series.dependence.refute import check_beta
 
 RUNS = 200
-LENGTHS = (100, 1000, 2000, 10_000)
+LENGTHS = (100, 1000, 2000, 10_000, 20_000)
 # From the losses, the selected column and the declared β to whether an alarm is raised.
 Alarm = Callable[[Floats, int, Beta], bool]
 
@@ -82,9 +82,7 @@ def _false_alarms(runs: int) -> Figures:
     return Figures(
         "False alarms of the checks",
         f"Simulated stationary losses with a true declared β. Each figure is the worst over "
-        f"{', '.join(f'{steps:,}' for steps in LENGTHS)} steps, with {runs} runs at each. "
-        "A hidden chain that switches once or twice in the whole series cannot be told from a "
-        "step unless β is declared.",
+        f"{', '.join(f'{steps:,}' for steps in LENGTHS)} steps, with {runs} runs at each.",
         ("law", "candidates", "β refuted", "estimate refuted", "drift", "drift, no β declared"),
         rows,
     )

@@ -14,13 +14,13 @@ from pattern_bounds.stats.upper_limit import ratio_quantile
 
 RISK = 0.1
 RUNS = 300
-# (steps, candidates, correlation, target)
+# (steps, candidates, correlation)
 CASES = (
-    (1000, 1, 0.0, "1.15"),
-    (200_000, 50, 0.5, "1.5, then 1.25"),
-    (20_000, 50, 0.9, "2.4, then 1.25"),
-    (20_000, 50, 0.5, ""),
-    (200_000, 50, 0.9, ""),
+    (1000, 1, 0.0),
+    (20_000, 50, 0.5),
+    (200_000, 50, 0.5),
+    (20_000, 50, 0.9),
+    (200_000, 50, 0.9),
 )
 
 
@@ -34,13 +34,11 @@ def measure(scale: float) -> list[Figures]:
         "shown: the allowance for clipping, and what the unseen unit E₀ adds."
     )
     header = ("steps", "candidates", "ρ", "rows kept", "slack over the limit")
-    header += ("allowance", "unseen unit", "target")
+    header += ("allowance", "unseen unit")
     return [Figures("Slack over the limit", method, header, [_row(*c, runs) for c in CASES])]
 
 
-def _row(
-    steps: int, candidates: int, correlation: float, target: str, runs: int
-) -> tuple[str, ...]:
+def _row(steps: int, candidates: int, correlation: float, runs: int) -> tuple[str, ...]:
     rng = np.random.default_rng(0)
     law = markov(correlation, RISK)
     layout = choose_layout(steps, DELTA, candidates, law.beta)
@@ -66,5 +64,4 @@ def _row(
         f"{ratios.mean():.2f} ± {ratios.std(ddof=1) / math.sqrt(runs):.2f}",
         f"{layout.allowance / limit:.2f}",
         f"{unseen.mean():.2f}",
-        target,
     )

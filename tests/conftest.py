@@ -19,7 +19,7 @@ def real_data():
     folder = os.environ.get("PBOUND_REAL_DATA")
     if not folder:
         pytest.skip("PBOUND_REAL_DATA is not set")
-    return Path(folder)
+    return Path(folder).resolve()
 
 
 class Outcome(NamedTuple):

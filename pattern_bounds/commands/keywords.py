@@ -43,8 +43,8 @@ def function_of(name: str, result: type) -> Callable[..., Any]:
 
 
 def _keywords(kind: type[Options]) -> list[str]:
-    others = (name for name in kind.model_fields if name not in (*kind.essentials, *PRINTING))
-    return [*kind.essentials, *others]
+    names = dict.fromkeys([*kind.essentials, *kind.model_fields])
+    return [name for name in names if name not in PRINTING]
 
 
 def _signature(command: Command, result: type) -> inspect.Signature:

@@ -11,7 +11,7 @@ from pattern_bounds.patterns.auditing import notices
 from pattern_bounds.patterns.auditing.answers import read_answers
 from pattern_bounds.patterns.auditing.assemble import Family, findings
 from pattern_bounds.patterns.auditing.candidates import check_size, column_clustering
-from pattern_bounds.patterns.auditing.design import chances
+from pattern_bounds.patterns.auditing.design import PROMISE, chances
 from pattern_bounds.patterns.auditing.evidence import Evidence
 from pattern_bounds.patterns.auditing.folder import ANSWERS, Folder
 from pattern_bounds.patterns.auditing.gate import Demands
@@ -35,9 +35,6 @@ from pattern_bounds.reading.load import read_table
 from pattern_bounds.reading.table import Table
 from pattern_bounds.stats.limits import LIMITS
 
-# The draw fixes these, and a report may override them.
-SETTINGS = ("delta", "limit", "metric", "min_precision", "min_recall")
-
 
 def review(where: Any, options: ReviewOptions) -> None:
     from pattern_bounds.patterns.auditing.session import Session
@@ -56,8 +53,8 @@ def report(where: Any, options: ReportOptions) -> AuditReport:
     plan, fixed = folder.plan, folder.plan.config
     folder.refuse_to_overwrite({"--output": options.output, "--plot": options.plot})
     given = options.model_fields_set
-    settings: dict[str, Any] = {name: fixed.get(name) for name in SETTINGS}
-    settings |= {name: getattr(options, name) for name in given.intersection(SETTINGS)}
+    settings: dict[str, Any] = {name: fixed.get(name) for name in PROMISE}
+    settings |= {name: getattr(options, name) for name in given.intersection(PROMISE)}
     limit = notices.limit_for(fixed["open_ended"], settings["limit"], given)
     if not options.as_drawn:
         check_unchanged(folder)
@@ -82,7 +79,9 @@ def report(where: Any, options: ReportOptions) -> AuditReport:
 
     reviewed = [(plan.draws[at].record, at + 1) for at, c in enumerate(sample.of_draw) if c >= 0]
     cases = [(candidate, reviewed) for family in families for candidate in family.candidates]
-    gate_is_late = any(settings[name] != fixed.get(name) for name in SETTINGS[-2:])
+    gate_is_late = any(
+        settings[name] != fixed.get(name) for name in ("min_precision", "min_recall")
+    )
     assumptions = {
         "complete-review": True,
         "fixed-candidates": True,

@@ -8,7 +8,7 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.options.declare import flag
 from pattern_bounds.patterns.auditing import notices
 from pattern_bounds.patterns.auditing.answers import read_answers
-from pattern_bounds.patterns.auditing.design import chances, draw_records, fingerprint
+from pattern_bounds.patterns.auditing.design import chances, draw_records, fingerprint, sample_key
 from pattern_bounds.patterns.auditing.folder import (
     ANSWERS,
     PLAN,
@@ -60,8 +60,9 @@ def draw(data: Any, options: DrawOptions) -> AuditDraw:
     demands.check(len(found.candidates), options.max_size is not None)
 
     chance, clusterings = chances(found.candidates, found.against), fingerprint(found.clusterings)
-    drawn = draw_records(chance, options.size, options.seed, clusterings)
     list_up_to = options.list_up_to or max(WHOLE_CLUSTER, options.max_size or 0)
+    config = options.recorded() | found.settled | {"limit": limit, "list_up_to": list_up_to}
+    drawn = draw_records(chance, options.size, options.seed, sample_key(clusterings, config))
     search = text_search(table, features) if options.look_alikes and features else None
     leads = Leads(found.clusterings, found.links, search, options.look_alikes, list_up_to)
     draws = suggest(drawn, leads, table, features)
@@ -71,7 +72,7 @@ def draw(data: Any, options: DrawOptions) -> AuditDraw:
     guesses = [guess for _, one in read.values() for guess in one.guesses]
     plan = Plan(
         format=1,
-        config=options.recorded() | found.settled | {"limit": limit, "list_up_to": list_up_to},
+        config=config,
         data=Records(sha256=table.sha256, rows=table.rows),
         origins={role: origin for role, origin in origins.items() if origin},
         id_column=id_column,
@@ -105,8 +106,8 @@ def _extend(data: Any, options: DrawOptions) -> AuditDraw:
     candidates, against = store.clusterings
     chance = chances(candidates, against)
     if options.more is not None:
-        size = len(plan.draws) + options.more
-        drawn = draw_records(chance, size, config["seed"], plan.fingerprint)[len(plan.draws) :]
+        size, key = len(plan.draws) + options.more, sample_key(plan.fingerprint, config)
+        drawn = draw_records(chance, size, config["seed"], key)[len(plan.draws) :]
         searches = config["look_alikes"] and plan.features
         leads = Leads(
             [*candidates, *([against] if against else [])],

@@ -8,14 +8,16 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(
-    ("engine", "config", "sample", "options"),
+    ("engine", "config", "sample", "options", "warnings"),
     [
-        ("block", "shapes", "shapes.jsonl", {}),
-        ("individual", "crimes", "crimes.csv", {"alpha": 0.5}),
-        ("mixing", "weather", "weather_forecasts.csv", {"beta0": 1, "r": 2}),
+        ("block", "shapes", "shapes.jsonl", {}, []),
+        ("individual", "crimes", "crimes.csv", {"alpha": 0.5}, ["poor-partition"]),
+        ("mixing", "weather", "weather_forecasts.csv", {"beta0": 1, "r": 2}, []),
     ],
 )
-def test_each_sample_beats_its_baseline_bare_and_by_its_config(engine, config, sample, options):
+def test_each_sample_beats_its_baseline_bare_and_by_its_config(
+    engine, config, sample, options, warnings
+):
     run = getattr(pattern_bounds, engine)
     bare = run(ROOT / "sample_data" / sample, **options)
     configured = run(config=ROOT / "configs" / f"{config}.yaml")
@@ -23,4 +25,4 @@ def test_each_sample_beats_its_baseline_bare_and_by_its_config(engine, config, s
     assert configured.selected.standing == "declared"
     for report in (bare, configured):
         assert report.selected.bound < report.baseline_risk / 2
-        assert engine == "mixing" or report.warnings == ()
+        assert [warning.id for warning in report.warnings] == warnings

@@ -1,13 +1,18 @@
 """Each record's chance of being drawn, and the draw itself."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.auditing.clustering import Clustering
 from pattern_bounds.randomness import stream
+
+# The settings that a bound needs fixed before the review.
+PROMISE = ("delta", "limit", "metric", "min_precision", "min_recall")
 
 
 def chances(candidates: Sequence[Clustering], against: Clustering | None) -> Floats:
@@ -40,12 +45,17 @@ def fingerprint(clusterings: Sequence[Clustering]) -> str:
     return digest.hexdigest()
 
 
-def draw_records(chance: Floats, size: int, seed: int, clusterings: str) -> Ints:
-    """Independent draws, with replacement. A larger `size` only adds draws at the end.
+def sample_key(clusterings: str, config: Mapping[str, Any]) -> str:
+    """What the sample depends on besides the seed: the `clusterings`' fingerprint, and the promise.
 
-    The stream depends on the `clusterings`' fingerprint: with the seed alone, a matcher mended on
-    the errors of one audit would be audited on the same records again.
+    With the seed alone, a matcher or a gate chosen on one audit would meet the same records again.
     """
+    size = None if config["open_ended"] else config["size"]
+    return json.dumps([clusterings, size, *map(config.get, PROMISE)])
+
+
+def draw_records(chance: Floats, size: int, seed: int, key: str) -> Ints:
+    """Independent draws, with replacement. A larger `size` only adds draws at the end."""
     edges = np.cumsum(chance)
-    points = stream(seed, f"audit {clusterings}").random(size) * edges[-1]
+    points = stream(seed, f"audit {key}").random(size) * edges[-1]
     return np.searchsorted(edges[:-1], points, side="right")

@@ -47,7 +47,8 @@ def judge(
     has, sentences = "has" if exact else "is certified for", []
     if (least := demands.min_precision) is not None:
         if all(candidate.threshold is not None for candidate in judged):
-            tested_at = level
+            # The places reserved for later candidates keep their shares.
+            tested_at = level * len(judged) / places
             chosen, stop = _walk(judged, precision, least, tested_at, exact)
         else:
             tested_at = level / places

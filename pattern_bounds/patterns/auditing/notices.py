@@ -13,8 +13,9 @@ from pattern_bounds.reading.context import counted
 from pattern_bounds.report.result import Assumption, Notice
 
 MOSTLY = 0.8
-# The search lists at most this many times --look-alikes.
-DEEPEST_SEARCH = 5
+NEARLY_ALL = 0.9
+# In multiples of --look-alikes. A shorter list often holds a whole true cluster and little else.
+LONG_LIST = 2
 ASSUMED = {
     "complete-review": "Each review found its record's whole true cluster. An unseen match "
     "flatters recall.",
@@ -78,8 +79,8 @@ def about_reviews(
         warnings.append(Notice(id="unfinished-draws", text=text))
     if short := sorted({one.draw for one in reviews if _may_go_on(one, plan)}):
         text = (
-            f"In {draws_named(short)}, the matches fill a list that was cut short, and "
-            "no row was added. Search for the rest, or the bounds are wrong."
+            f"In {draws_named(short)}, nearly every suggestion matches and no row was added. "
+            "Search for further matches: one that is missed makes the bounds wrong."
         )
         warnings.append(Notice(id="cut-short", text=text))
     return warnings
@@ -92,8 +93,8 @@ def _may_go_on(review: Review, plan: Plan) -> bool:
     matches = len(review.cluster) - 1
     if draw.cut is not None:
         return matches >= MOSTLY * draw.cut
-    longest_list = DEEPEST_SEARCH * plan.config["look_alikes"]
-    return matches >= MOSTLY * longest_list > 0 and matches == len(draw.suggested)
+    long_list = LONG_LIST * plan.config["look_alikes"]
+    return long_list > 0 and matches >= max(long_list, NEARLY_ALL * len(draw.suggested))
 
 
 def skipped(count: int, where: str) -> list[Notice]:

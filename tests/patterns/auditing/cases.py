@@ -59,6 +59,14 @@ def draw(pbound, *options, size=40):
     return done
 
 
+def draw_strangers_first(pbound):
+    """Records and a draw whose first three lie in different true clusters."""
+    frame = save(records())
+    draw(pbound, "--predicted", "new", "--seed", 2)
+    assert frame["pattern"][drawn_rows()[:3]].is_unique
+    return frame
+
+
 def drawn_rows(folder=FOLDER):
     return [draw["record"] for draw in json.loads((folder / "plan.json").read_text())["draws"]]
 

@@ -11,6 +11,7 @@ import pytest
 
 from pattern_bounds import audit_draw, audit_labels, audit_report
 from pattern_bounds.patterns.auditing import candidates, store
+from pattern_bounds.patterns.auditing.design import chances, draw_records, sample_key
 from pattern_bounds.patterns.auditing.folder import Folder
 from pattern_bounds.patterns.auditing.result import AuditDraw, AuditReport
 from tests.patterns.auditing.cases import (
@@ -80,14 +81,15 @@ def test_the_whole_job_from_python(pbound):
         assert recall.lower < known.metrics.bcubed_recall.estimate < recall.upper
 
 
-def test_the_sample_follows_the_seed_and_the_partition(pbound):
+def test_the_sample_follows_the_seed_the_partition_and_the_promise(pbound):
     frame, samples = records(), []
     relabelled = frame.assign(new="cluster " + frame["new"])
     mended = frame.assign(new=["alone", *frame["new"][1:]])
-    for data, seed in ((frame, 0), (relabelled, 0), (frame, 1), (mended, 0)):
+    changes = (("--seed", 1), ("--size", 50), ("--open-ended",), ("--min-precision", 0.5))
+    for data, *options in ((frame,), (relabelled,), (mended,), *((frame, *one) for one in changes)):
         save(data)
-        draw(pbound, "--predicted", "new", "--seed", seed)
-        samples.append(drawn_rows())
+        draw(pbound, "--predicted", "new", *options)
+        samples.append(drawn_rows()[:40])
         shutil.rmtree(FOLDER)
     assert samples[0] == samples[1]
     assert all(sum(a == b for a, b in zip(samples[0], one, strict=True)) < 5 for one in samples[2:])
@@ -261,3 +263,8 @@ def test_a_saved_audit_gives_its_saved_report(pbound, version):
         for metric, values in then["metrics"].items():
             assert now["metrics"][metric] == pytest.approx(values, abs=1e-6)
     assert pbound(*MORE, 2).status == 0
+    # --more continues the sample only if the stream still begins as it did.
+    folder = Folder.open(FOLDER)
+    chance, config = chances(*folder.store.clusterings), folder.plan.config
+    key = sample_key(folder.plan.fingerprint, config)
+    assert draw_records(chance, len(drawn_rows()), config["seed"], key).tolist() == drawn_rows()

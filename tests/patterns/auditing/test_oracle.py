@@ -7,6 +7,7 @@ import pytest
 
 from pattern_bounds.patterns.auditing.clustering import Clustering, numbered
 from pattern_bounds.patterns.auditing.design import chances, draw_records
+from pattern_bounds.patterns.auditing.gate import Demands, judge
 from tests.patterns.auditing import oracle
 from tests.patterns.auditing.cases import (
     FOLDER,
@@ -151,6 +152,33 @@ def test_the_walk_over_thresholds(pbound, metric, min_recall):
     agree(printed, oracle.metrics(truth, candidates[0.65], p, reached(truth), 0.05 / 6, 7))
 
 
+class Stated:
+    """A ratio whose lower bound is given, and which remembers the level it was tested at."""
+
+    estimate = None
+
+    def __init__(self, bound):
+        self.bound, self.levels = bound, []
+
+    def lower(self, level):
+        self.levels.append(level)
+        return self.bound
+
+    def upper(self, level):
+        return 1.0
+
+
+@pytest.mark.parametrize(("places", "level"), [(3, 0.05), (5, 0.03)])
+def test_the_walk_ends_at_its_first_failure_and_spares_reserved_places(places, level):
+    judged = {
+        Clustering(str(threshold), np.zeros(2, int), threshold): {"pair_precision": Stated(bound)}
+        for threshold, bound in ((0.9, 0.95), (0.7, 0.5), (0.5, 0.95))
+    }
+    chosen, _ = judge(judged, Demands("pair", 0.9, None), 0.05, places, exact=False)
+    assert chosen.threshold == 0.9
+    assert judged[chosen]["pair_precision"].levels[0] == pytest.approx(level)
+
+
 def test_columns_share_the_level_and_two_gates_halve_it(pbound):
     frame = save(records())
     draw(pbound, "--predicted", "new,old")
@@ -218,10 +246,10 @@ def test_the_users_own_sample(pbound, as_pairs):
     frame["times"] = [rows.count(row) or "" for row in range(len(frame))]
     frame.loc[[cluster not in clusters for cluster in truth], "pattern"] = ""
     save(frame, [(min(one), r, 1) for one in set(filter(None, clusters)) for r in one - {min(one)}])
-    options = ("--predicted", "new", "--max-size", 8, "--drawn", "times")
+    options = ("--predicted", "new,old", "--max-size", 8, "--drawn", "times")
     report = pbound(*LABELS, *options, *(("--true-pairs", "pairs.csv") if as_pairs else ())).report
     uniform = [Fraction(1, len(frame))] * len(frame)
-    agree(report["candidates"][0], oracle.metrics(truth, new, uniform, clusters, 0.05, 8))
+    agree(report["candidates"][0], oracle.metrics(truth, new, uniform, clusters, 0.05 / 2, 8))
 
 
 def test_some_labels_give_values_and_no_bounds(pbound):

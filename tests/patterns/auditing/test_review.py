@@ -16,6 +16,7 @@ from tests.patterns.auditing.cases import (
     FOLDER,
     REPORT,
     draw,
+    draw_strangers_first,
     drawn_rows,
     numbers,
     records,
@@ -44,7 +45,7 @@ def answer_truly(session, frame):
 
 def test_the_terminal_and_the_worksheet_give_one_report(pbound):
     frame = save(records())
-    draw(pbound, "--predicted", "new", "--look-alikes", 0, size=15)
+    draw(pbound, "--predicted", "new,old", "--reserve", 1, "--look-alikes", 0, size=15)
     session = opened()
     while session.place.draw is not None:
         answer_truly(session, frame)
@@ -58,8 +59,7 @@ def test_the_terminal_and_the_worksheet_give_one_report(pbound):
 
 
 def test_undo_reaches_back_into_a_finished_draw(pbound):
-    save(records())
-    draw(pbound, "--predicted", "new")
+    draw_strangers_first(pbound)
     session = opened()
     session.mark(True)
     session.finish()
@@ -72,8 +72,7 @@ def test_undo_reaches_back_into_a_finished_draw(pbound):
 
 
 def test_a_contradiction_is_stopped_and_can_be_settled(pbound):
-    frame = save(records())
-    draw(pbound, "--predicted", "new")
+    frame = draw_strangers_first(pbound)
     first, second = drawn_rows()[:2]
     session = opened()
     session.finish()
@@ -90,8 +89,7 @@ def test_a_contradiction_is_stopped_and_can_be_settled(pbound):
 
 
 def test_a_line_cut_short_costs_no_saved_answer(pbound):
-    save(records())
-    draw(pbound, "--predicted", "new")
+    draw_strangers_first(pbound)
     opened().finish()
     with ANSWERS.open("a") as file:
         file.write('{"draw":2,"rec')
@@ -123,8 +121,7 @@ def test_it_needs_a_terminal(pbound):
 def test_a_review_in_a_pseudo_terminal_survives_being_killed(pbound, pytestconfig):
     import pexpect
 
-    frame = save(records())
-    draw(pbound, "--predicted", "new")
+    frame = draw_strangers_first(pbound)
     suggested = [one.suggested for one in Folder.open(FOLDER).plan.draws]
     stranger = next(row for row in frame.index if row not in {*drawn_rows(), *suggested[0]})
     settings = {"TERM": "xterm", "PYTHONUTF8": "1", "PYTHONPATH": str(pytestconfig.rootpath)}

@@ -12,6 +12,7 @@ from tests.patterns.auditing.cases import (
     SHEET,
     answered,
     draw,
+    draw_strangers_first,
     drawn_rows,
     numbers,
     read_sheet,
@@ -191,7 +192,7 @@ def test_a_huge_wrong_cluster_leaves_a_short_worksheet(pbound):
     frame.loc[:799, "new"] = "huge"
     save(frame)
     assert "large-cluster" in draw(pbound, "--predicted", "new").err
-    assert read_sheet().groupby("draw").size().max() <= 100
+    assert read_sheet().query("role == 'suggested'").groupby("draw").size().max() <= 100
     assert (answered(frame)["role"] != "").all(), "the search should find the true matches"
     review(frame)
     done = pbound(*REPORT)
@@ -208,7 +209,9 @@ def test_a_huge_wrong_cluster_leaves_a_short_worksheet(pbound):
 def test_a_true_cluster_that_goes_on_past_the_list_is_flagged(pbound, cells):
     save(records(count=300).assign(**cells))
     draw(pbound, "--predicted", "new", size=1)
-    write(read_sheet().assign(same="y"))
+    sheet = read_sheet().assign(same="y")
+    sheet.loc[sheet.index[-1], "same"] = ""
+    write(sheet)
     assert "cut-short" in warnings(pbound(*REPORT))
 
 
@@ -259,10 +262,8 @@ def test_a_bad_worksheet_is_refused(pbound):
 
 
 def test_a_contradiction_names_both_draws(pbound):
-    frame = save(records())
-    draw(pbound, "--predicted", "new")
-    first, second = frame.iloc[drawn_rows()[:2]].itertuples()
-    assert first.pattern != second.pattern
+    frame = draw_strangers_first(pbound)
+    first = frame.iloc[drawn_rows()[0]]
     sheet = answered(frame, {1, 2})
     write(with_row(sheet, draw="2", same="y", id=first.id))
     refused(pbound(*REPORT), "contradict", "raw 1 (", "raw 2 (")

@@ -60,7 +60,8 @@ def spans(counts: Ints, length: int) -> Iterator[tuple[slice, Ints]]:
     ends = np.cumsum(counts)
     for start in range(0, ends[-1], length):
         stop = start + length
-        yield slice(start, stop), np.diff(np.clip(ends, start, stop), prepend=start)
+        within: Ints = np.clip(ends, start, stop)
+        yield slice(start, stop), np.diff(within, prepend=start)
 
 
 def counts_among(places: Ints, counts: Ints) -> Ints:
