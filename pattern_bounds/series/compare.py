@@ -82,6 +82,7 @@ def run(source: Source, options: CompareOptions) -> Comparison:
         ),
         warnings=(
             *notices.row_notices(data, models, options.allow_skips),
+            *notices.cap_notices(leads, names, scores.uncapped),
             *_setting_notices(sample, options),
         ),
         config=config,

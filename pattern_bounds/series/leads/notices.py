@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pattern_bounds.reading.context import counted
 from pattern_bounds.report.result import Assumption, Notice
-from pattern_bounds.series.leads.result import Data, Model
+from pattern_bounds.series.leads.result import Data, Lead, Model
 from pattern_bounds.series.leads.scoring.origins import Origins
 
 SKIPPERS_NAMED = 2
@@ -56,6 +56,24 @@ def clash_notice(place: str) -> Notice:
         "were averaged. If they are of two series, give --series."
     )
     return Notice(id="repeated-rows", text=text)
+
+
+def cap_notices(
+    leads: Sequence[Lead], names: Sequence[str], means: Sequence[float]
+) -> Iterator[Notice]:
+    """`means` are the models' mean losses without the cap, if there is one."""
+    if not means:
+        return
+    uncapped = dict(zip(names, means, strict=True))
+    for lead in leads:
+        ahead, behind = (lead.model, lead.over) if lead.lower > 0 else (lead.over, lead.model)
+        if not lead.lower <= 0 <= lead.upper and uncapped[ahead] > uncapped[behind]:
+            text = (
+                f"{ahead} leads {behind} only because of the cap: without it, its mean loss is the "
+                "higher. If large errors cost you more, raise --max-loss."
+            )
+            yield Notice(id="capped", text=text)
+            return
 
 
 def gate_notices(origins: Origins, guessed_loss: str | None) -> Iterator[Notice]:

@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 import textwrap
 from pathlib import Path
 
@@ -47,6 +48,24 @@ def test_the_answer_is_plain_and_fits_a_screen(pbound, table, options, phrases):
         assert phrase in " ".join(done.out.split())
     lines = (done.out + done.err).splitlines()
     assert sum(max(1, len(textwrap.wrap(line, 100))) for line in lines) <= 25, "\n".join(lines)
+
+
+def test_the_headline_quotes_the_lower_limits(pbound):
+    table = points(100)
+    lead = compare(table).leads[0]
+    said = " ".join(pbound("compare", stdin=table.to_csv(index=False).encode()).out.split())
+    amount, share = map(float, re.search(r"at least (\S+) in .*?, or (\S+)%", said).groups())
+    assert lead.lower - 0.001 < amount <= lead.lower
+    assert lead.share.lower - 0.001 < share / 100 <= lead.share.lower
+
+
+def test_a_cap_that_reverses_a_lead_is_flagged():
+    table = points(200)
+    assert not compare(table, max_loss=3).warnings
+    table.loc[5, "good"] = 1e6
+    for baseline in (None, "good"):
+        (warning,) = compare(table, max_loss=3, baseline=baseline).warnings
+        assert warning.text.startswith("good leads poor only because of the cap")
 
 
 def test_details_has_every_pair_and_interval(pbound):

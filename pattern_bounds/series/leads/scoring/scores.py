@@ -1,7 +1,7 @@
 """Each model's loss on each unit, and the units of any two models' difference."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +18,7 @@ class Scores:
     """`losses` and `sizes` are by model and unit. A row with no outcome adds 0 to every loss.
 
     `observed` is the share of the units' rows that have an outcome. With no `loss`, the losses were
-    given, and `sizes` holds their range.
+    given, and `sizes` holds their range. If the loss has a cap, `uncapped` are the means without.
     """
 
     grouping: Grouping
@@ -27,6 +27,7 @@ class Scores:
     observed: float
     loss: Loss | None = None
     forecasts: Sequence[Floats] = ()
+    uncapped: Sequence[float] = ()
 
     @cached_property
     def mean_losses(self) -> list[float]:
@@ -79,9 +80,16 @@ def score_forecasts(
 
     truth, forecasts = arranged(truth), [arranged(column) for column in values]
     missing = np.isnan(truth)
-    losses = [_unit_losses(grouping, loss.of(truth, column), missing) for column in forecasts]
+
+    def unit_losses(loss: Loss) -> Iterator[Floats]:
+        return (_unit_losses(grouping, loss.of(truth, column), missing) for column in forecasts)
+
+    losses, observed = list(unit_losses(loss)), _observed(grouping, missing)
     sizes = [_size(grouping, loss, column) for column in forecasts]
-    return Scores(grouping, losses, sizes, _observed(grouping, missing), loss, forecasts)
+    with np.errstate(over="ignore"):
+        whole = () if loss.cap is None else unit_losses(replace(loss, cap=None))
+        uncapped = [float(one.mean()) for one in whole]
+    return Scores(grouping, losses, sizes, observed, loss, forecasts, uncapped)
 
 
 def score_losses(grouping: Grouping, given: Sequence[Floats], largest: float) -> Scores:
