@@ -22,13 +22,17 @@ class Layout(Record):
 
 
 class Lead(Record):
-    """The long-run mean loss of `over`, the baseline, less that of `model`."""
+    """The long-run mean loss of `over`, the baseline, less that of `model`.
+
+    It is `contradicted` if the losses of either drift, or refute a declared β.
+    """
 
     model: str
     over: str
     estimate: float
     lower: float
     upper: float
+    contradicted: bool
 
 
 class Sensitivity(Record):

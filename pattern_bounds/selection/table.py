@@ -69,16 +69,16 @@ def _lead(report: Report) -> str:
     if not report.leads:
         return ""
     lead = report.leads[0]
-    given = (
-        "Only if every assumption held"
-        if report.selected.standing == "contradicted"
-        else "On the same assumptions"
-    )
+    if lead.contradicted or report.selected.standing == "contradicted":
+        return (
+            f"The lead of '{lead.model}' over '{lead.over}' ({rounded(lead.estimate)}) has no "
+            "guarantee, as the losses drift or refute β. 'pbound compare' allows both."
+        )
     verdict = "" if lead.lower > 0 or lead.upper < 0 else ", so either may be the better"
     return (
-        f"{given}, the long-run lead of '{lead.model}' over '{lead.over}' is between "
-        f"{rounded_down(lead.lower)} and {rounded_up(lead.upper)}, with {confidence(report.delta)} "
-        f"confidence of its own{verdict}."
+        f"On the same assumptions, the long-run lead of '{lead.model}' over '{lead.over}' is "
+        f"between {rounded_down(lead.lower)} and {rounded_up(lead.upper)}, with "
+        f"{confidence(report.delta)} confidence of its own{verdict}."
     )
 
 

@@ -83,7 +83,12 @@ def _series_details(page: Page, report: Report) -> None:
     if report.leads:
         page.heading(f"Long-run lead over '{report.leads[0].over}', at a δ of its own")
         rows = (
-            (lead.model, rounded(lead.estimate), rounded_down(lead.lower), rounded_up(lead.upper))
+            (
+                lead.model + " (no guarantee)" * lead.contradicted,
+                rounded(lead.estimate),
+                rounded_down(lead.lower),
+                rounded_up(lead.upper),
+            )
             for lead in report.leads
         )
         page.table(("candidate", "observed", "at least", "at most"), rows, "lrrr")

@@ -5,6 +5,10 @@ import pandas as pd
 import pytest
 
 from benchmarks.series_leads import CASES, lead_failures
+from benchmarks.series_slow_laws import fractional
+from pattern_bounds.series.dependence.swings import find_swings
+from pattern_bounds.series.long_run.beta import estimated_dependence
+from pattern_bounds.series.long_run.leads import lead_intervals
 from pattern_bounds.stats.betting_limit import betting_limit
 from pattern_bounds.stats.upper_limit import upper_limit
 from tests.series.helpers import by_id, forecasts, mixing
@@ -41,6 +45,34 @@ def test_the_intervals_together_fail_no_more_often_than_delta(case):
     failures, width = lead_failures(case, steps=5000, runs=25, delta=0.2)
     assert failures <= 0.2
     assert width < 0.5
+
+
+@pytest.mark.parametrize("fault", ["drifts", "sticks"])
+def test_a_baseline_that_contradicts_an_assumption_voids_the_lead(pbound, fault):
+    rng = np.random.default_rng(0)
+    good, old = rng.random((2, 4000)) * [[0.2], [0.5]]
+    faulty = old + np.linspace(0, 0.5, 4000) if fault == "drifts" else np.repeat(old[:400], 10)
+    for losses, voided in ((old, False), (faulty, True)):
+        pd.DataFrame({"good": good, "old": losses}).to_csv("losses.csv", index=False)
+        run = ("mixing", "losses.csv", "--losses", "--independent", "--baseline", "old")
+        report = pbound(*run, "--json").report
+        assert (report["selected"]["standing"], report["leads"][0]["contradicted"]) == (
+            "declared",
+            voided,
+        )
+        assert ("has no guarantee" in " ".join(pbound(*run).out.split())) == voided
+
+
+def test_slow_swings_in_a_difference_widen_its_interval():
+    losses = fractional(0.9, "uniform").draw(np.random.default_rng(0), 20_000, 2)
+    estimated = estimated_dependence(losses, None)
+    ((lower, lead, upper),) = lead_intervals(losses, 0, [1], estimated, 0.05)
+    floors = (
+        2 * find_swings([(1 + sign * (losses[:, 0] - losses[:, 1])) / 2]).floor(0, 0.05 / 4) - 1
+        for sign in (1, -1)
+    )
+    assert (upper, -lower) == pytest.approx(tuple(floors))
+    assert lower < lead < upper
 
 
 def chances(rows=400):

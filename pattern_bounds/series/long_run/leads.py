@@ -8,7 +8,10 @@ import numpy as np
 from pattern_bounds.arrays import Floats
 from pattern_bounds.selection.series_sections import Lead
 from pattern_bounds.series.bounds.certificate import certify, certify_excess
+from pattern_bounds.series.dependence.drift import check_drift
 from pattern_bounds.series.dependence.layout import BlockLayout
+from pattern_bounds.series.dependence.models import Beta
+from pattern_bounds.series.dependence.refute import check_beta
 from pattern_bounds.series.dependence.swings import find_swings
 from pattern_bounds.series.long_run.beta import Dependence, estimated_dependence
 from pattern_bounds.series.long_run.sample import Sample
@@ -26,10 +29,24 @@ def leads_of(
         dependence = estimated_dependence(np.hstack([losses, halves]), lags)
     intervals = lead_intervals(losses, baseline, models, dependence, sample.part.delta, limit)
     names, largest = sample.scored.names, sample.largest
+    refuted = {k: _contradicts(losses, k, dependence.declared) for k in (baseline, *models)}
     return tuple(
-        Lead(model=names[model], over=names[baseline], estimate=estimate, lower=lower, upper=upper)
+        Lead(
+            model=names[model],
+            over=names[baseline],
+            estimate=estimate,
+            lower=lower,
+            upper=upper,
+            contradicted=refuted[model] or refuted[baseline],
+        )
         for model, (lower, estimate, upper) in zip(models, largest * intervals, strict=True)
     )
+
+
+def _contradicts(losses: Floats, candidate: int, declared: Beta | None) -> bool:
+    if declared is not None and check_beta(losses, candidate, declared).refuted is not None:
+        return True
+    return check_drift(losses, candidate, declared).drifts
 
 
 def lead_intervals(
