@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.series_published import CASES, DELTA, bounds_of
 from pattern_bounds.stats.rademacher import MOST_DRAWS
 from pattern_bounds.stats.upper_limit import upper_limit
 from tests.series.helpers import by_id, mixing, redrawn
@@ -94,3 +95,10 @@ def test_the_best_of_several_fails_no_more_often_than_delta(missing):
         failures += selected.bound < risk
         naive_failures += upper_limit(frame.dropna()[selected.name].to_numpy(), delta) < risk
     assert failures <= delta * runs < naive_failures
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_no_published_row_fails_more_often_than_delta(case):
+    bounds = bounds_of(case, steps=4000, runs=5).filter(regex="theorem|corollary|regression")
+    assert bounds.min(axis=None) < case.options.get("max_loss", 1), "every row is vacuous"
+    assert ((bounds < case.risk).mean() <= DELTA).all()
