@@ -202,7 +202,6 @@ def audit_report(
     min_precision: float | None = None,
     min_recall: float | None = None,
     metric: Literal["bcubed", "pair"] = "bcubed",
-    details: bool = False,
     delta: float = 0.05,
     output: str | PathLike[str] | None = None,
     plot: str | PathLike[str] | None = None,
@@ -237,7 +236,6 @@ def audit_report(
         min_precision: Choose the lowest threshold certified to reach this.
         min_recall: The chosen or only candidate must reach this recall.
         metric: Count by records (B-cubed) or by pairs. One of: bcubed, pair. Default: bcubed.
-        details: Print the full tables.
         delta: The bound may fail with this probability. Default: 0.05.
         output: Also write the JSON report here.
         plot: Draw the result as PNG, SVG or PDF.
@@ -360,7 +358,8 @@ def block(
         scorer: Your function over sets.
         learner: The learned score; plain by default, and thorough with --save-model. One of: plain,
             thorough.
-        save_model: Save the selected distance or learned score for 'pbound discover'.
+        save_model: Save the selected distance or learned score for 'pbound discover'. A score then
+            learns from 70% of the labels, unless --fit-share is given.
         exact: Never sample; refuse if that cannot finish.
         samples: Draw this many sets from each unit that has more.
         losses: DATA holds one column of losses per candidate.
@@ -644,7 +643,8 @@ def individual(
         scorer: Your function over sets.
         learner: The learned score; plain by default, and thorough with --save-model. One of: plain,
             thorough.
-        save_model: Save the selected distance or learned score for 'pbound discover'.
+        save_model: Save the selected distance or learned score for 'pbound discover'. A score then
+            learns from 70% of the labels, unless --fit-share is given.
         exact: Never sample; refuse if that cannot finish.
         samples: Draw this many sets from each unit that has more.
         tail_c: C in Pr(size > b) ≤ C·λ^b.
