@@ -14,8 +14,9 @@ from pattern_bounds.report.result import Assumption, Notice
 
 MOSTLY = 0.8
 NEARLY_ALL = 0.9
-# In multiples of --look-alikes. A shorter list often holds a whole true cluster and little else.
-LONG_LIST = 2
+# In multiples of --look-alikes, of which the search lists at most five. A shorter list ended
+# because the likeness fell.
+LONG_LIST = 4
 ASSUMED = {
     "complete-review": "Each review found its record's whole true cluster. An unseen match "
     "flatters recall.",
