@@ -51,7 +51,7 @@ def sample_key(clusterings: str, config: Mapping[str, Any]) -> str:
     With the seed alone, a matcher or a gate chosen on one audit would meet the same records again.
     """
     size = None if config["open_ended"] else config["size"]
-    return json.dumps([clusterings, size, *map(config.get, PROMISE)])
+    return json.dumps([clusterings, size, config["reserve"], *map(config.get, PROMISE)])
 
 
 def draw_records(chance: Floats, size: int, seed: int, key: str) -> Ints:
