@@ -46,7 +46,7 @@ def _mixing(repeats: int) -> list[Row]:
         (
             "`mixing`, 1,000,000 dated rows of 5 forecasts",
             _forecasts(10**6, 5),
-            ("--max-loss", "5"),
+            ("--max-loss", "5", "--predictions", ",".join(f"model_{k + 1}" for k in range(5))),
         ),
     )
     rows, slowest = [], []
