@@ -24,7 +24,7 @@ class Layout(Record):
 class Lead(Record):
     """The long-run mean loss of `over`, the baseline, less that of `model`.
 
-    It is `contradicted` if the losses of either drift, or refute a declared β.
+    It is `contradicted` if either's losses or their difference drift, or refute a declared β.
     """
 
     model: str

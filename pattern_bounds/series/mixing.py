@@ -67,7 +67,8 @@ def run(source: Source, options: MixingOptions) -> Report:
     if in_order and (naive_risk := sample.naive_risk(timeline)) is not None:
         optional["naive_risk"] = naive_risk
     if rival is not None:
-        optional["leads"] = leads_of(sample, rival, best, options.lags, options.limit)
+        optional["leads"], doubts = leads_of(sample, rival, best, options.lags, options.limit)
+        warnings += doubts
     theorems = published_theorems(sample, selected, options.seed)
     capped = {"capped_share": sample.capped_share(selected)}
     report = Report(

@@ -6,12 +6,15 @@ import pytest
 
 from benchmarks.series_leads import CASES, lead_failures
 from benchmarks.series_slow_laws import fractional
+from pattern_bounds.series.bounds.certificate import certify, certify_excess
+from pattern_bounds.series.dependence.layout import choose_layout
+from pattern_bounds.series.dependence.models import Exponential
 from pattern_bounds.series.dependence.swings import find_swings
 from pattern_bounds.series.long_run.beta import estimated_dependence
 from pattern_bounds.series.long_run.leads import lead_intervals
 from pattern_bounds.stats.betting_limit import betting_limit
 from pattern_bounds.stats.upper_limit import upper_limit
-from tests.series.helpers import by_id, forecasts, mixing
+from tests.series.helpers import by_id, forecasts, mixing, redrawn
 
 GIVEN = {"predictions": "rough,close", "max_loss": 8, "independent": True}
 
@@ -47,20 +50,71 @@ def test_the_intervals_together_fail_no_more_often_than_delta(case):
     assert width < 0.5
 
 
-@pytest.mark.parametrize("fault", ["drifts", "sticks"])
-def test_a_baseline_that_contradicts_an_assumption_voids_the_lead(pbound, fault):
+def faulty_losses(fault, steps=4000):
     rng = np.random.default_rng(0)
-    good, old = rng.random((2, 4000)) * [[0.2], [0.5]]
-    faulty = old + np.linspace(0, 0.5, 4000) if fault == "drifts" else np.repeat(old[:400], 10)
-    for losses, voided in ((old, False), (faulty, True)):
-        pd.DataFrame({"good": good, "old": losses}).to_csv("losses.csv", index=False)
-        run = ("mixing", "losses.csv", "--losses", "--independent", "--baseline", "old")
-        report = pbound(*run, "--json").report
-        assert (report["selected"]["standing"], report["leads"][0]["contradicted"]) == (
-            "declared",
-            voided,
-        )
-        assert ("has no guarantee" in " ".join(pbound(*run).out.split())) == voided
+    best, other, old = rng.random((3, steps)) * [[0.1], [0.4], [0.5]]
+    shared, flip = 0.2 + 0.6 * rng.random(steps), np.where(np.arange(steps) < 3000, 0.01, -0.01)
+    spells = np.repeat(rng.choice([-0.01, 0.01], steps // 40), 40)
+    noise = rng.normal(0, 0.02, steps)
+    other, old = {
+        "none": (other, old),
+        "the baseline drifts": (other, old + np.linspace(0, 0.5, steps)),
+        "the model sticks": (np.repeat(other[: steps // 10], 10), old),
+        "the difference sticks": (shared - spells, shared + spells),
+        "the lead flips": (shared - flip, shared + flip + noise),
+    }[fault]
+    return pd.DataFrame({"best": best, "other": other, "old": old})
+
+
+@pytest.mark.parametrize(
+    ("fault", "voided"),
+    [
+        ("none", [False, False]),
+        ("the baseline drifts", [True, True]),
+        ("the model sticks", [False, True]),
+        ("the difference sticks", [False, True]),
+        ("the lead flips", [False, True]),
+    ],
+)
+def test_a_fault_in_either_loss_or_their_difference_voids_that_lead(pbound, fault, voided):
+    faulty_losses(fault).to_csv("losses.csv", index=False)
+    run = ("mixing", "losses.csv", "--losses", "--independent", "--baseline", "old")
+    report = pbound(*run, "--json").report
+    assert report["selected"]["standing"] == "declared"
+    assert [lead["contradicted"] for lead in report["leads"]] == voided
+    assert ("has no guarantee" in " ".join(pbound(*run).out.split())) == voided[0]
+
+
+def test_an_estimated_beta_is_fitted_to_the_difference_too():
+    frame = faulty_losses("the difference sticks", 20_000)[["other", "old"]]
+    (lead,) = mixing(frame, losses=True, baseline="old").leads
+    blind = estimated_dependence(frame.to_numpy(), None)
+    ((lower, _, upper),) = lead_intervals(frame.to_numpy(), 1, [0], blind, 0.05)
+    assert lead.upper - lead.lower > 2 * (upper - lower)
+
+
+def test_long_memory_in_a_baseline_is_flagged():
+    rng = np.random.default_rng(0)
+    slow = fractional(0.9, "uniform").draw(rng, 20_000, 1)[:, 0]
+    frame = pd.DataFrame({"good": 0.2 * rng.random(20_000), "old": slow})
+    assert list(by_id(mixing(frame, losses=True, baseline="old").warnings)) == ["lead-memory"]
+
+
+def test_every_candidate_pays_and_each_side_takes_its_own_ceiling():
+    rates = np.linspace(0.02, 0.4, 13)
+    rng = np.random.default_rng(0)
+    losses = redrawn(rng, 1.0 * (rng.random((5000, 13)) < rates), 0.5)
+    frame = pd.DataFrame(losses).add_prefix("m")
+    lead = mixing(frame, losses=True, beta0=1, beta1=0.69, baseline="m12").leads[0]
+    layout = choose_layout(5000, 0.05, 3 * 13 - 2, Exponential(1, 0.69))
+    best, old = losses[:, 0], losses[:, 12]
+    assert layout.spacing
+    assert -lead.lower == pytest.approx(
+        certify_excess(best, old, certify(best, layout).ceiling, layout)
+    )
+    assert lead.upper == pytest.approx(
+        certify_excess(old, best, certify(old, layout).ceiling, layout)
+    )
 
 
 def test_slow_swings_in_a_difference_widen_its_interval():

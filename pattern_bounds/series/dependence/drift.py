@@ -27,7 +27,7 @@ UNDECLARED_SPELL = 4500
 WANDERING_ROWS = 20_000
 WANDERING_ERRORS = 8.5
 GROSS_CHANGE = 0.8
-# The smallest change that matters, as a share of the mean loss.
+# The smallest change of a loss that matters, as a share of its mean.
 MATERIAL_CHANGE = 0.1
 # No fitted shape is higher than this many times the range of the window means.
 STEEPEST_FIT = 2
@@ -63,13 +63,17 @@ class Change:
     side: int | None
 
 
-def check_drift(losses: Floats, selected: int, beta: Beta | None) -> Drift:
-    """`beta` is the declared model, or None if there is none."""
+def check_drift(
+    losses: Floats, selected: int, beta: Beta | None, material: float | None = None
+) -> Drift:
+    """`beta` is the declared model, if any, and `material` the smallest change that matters."""
     series = complete_steps(losses[:, selected, None])[:, 0].astype(np.float64, copy=False)
     windows = np.array_split(series, min(WINDOWS, len(series)))
     means = np.array([window.mean() for window in windows])
     tested = len(series) >= (FEWEST_ROWS_UNDECLARED if beta is None else FEWEST_ROWS_DECLARED)
-    drifts = tested and _drifts(series, means, beta)
+    if material is None:
+        material = MATERIAL_CHANGE * float(series.mean())
+    drifts = tested and _drifts(series, means, beta, material)
     return Drift(drifts, float(means.min()), float(means.max()), tested)
 
 
@@ -106,17 +110,17 @@ def allowed_variance(centred: Floats, beta: Beta) -> float:
     return variance + 2 * float(covariances @ np.diff(table.lags, prepend=0))
 
 
-def _drifts(series: Floats, means: Floats, beta: Beta | None) -> bool:
+def _drifts(series: Floats, means: Floats, beta: Beta | None, material: float) -> bool:
     centred = series - series.mean()
     if np.ptp(series) == 0 or centred.var() == 0:
         return False
     window = len(series) / WINDOWS
-    if np.ptp(means) <= MATERIAL_CHANGE * series.mean() / STEEPEST_FIT:
+    if np.ptp(means) <= material / STEEPEST_FIT:
         return False
     allowed, spell = _allowance(centred, beta)
     shapes = rising_shapes(max(2, math.ceil(spell / window)))
     change = best_change(means, shapes)
-    if change.size <= MATERIAL_CHANGE * series.mean():
+    if change.size <= material:
         return False
     wandering = _long_run_variance(means - change.fitted) * WINDOWS / (WINDOWS - 2)
     # A handful of large losses that happen to fall together are no step.

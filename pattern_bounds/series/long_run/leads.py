@@ -6,20 +6,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from pattern_bounds.arrays import Floats
+from pattern_bounds.report.result import Notice
 from pattern_bounds.selection.series_sections import Lead
 from pattern_bounds.series.bounds.certificate import certify, certify_excess
-from pattern_bounds.series.dependence.drift import check_drift
 from pattern_bounds.series.dependence.layout import BlockLayout
-from pattern_bounds.series.dependence.models import Beta
-from pattern_bounds.series.dependence.refute import check_beta
 from pattern_bounds.series.dependence.swings import find_swings
 from pattern_bounds.series.long_run.beta import Dependence, estimated_dependence
+from pattern_bounds.series.long_run.lead_checks import doubts_about
+from pattern_bounds.series.long_run.notices import lead_notices
 from pattern_bounds.series.long_run.sample import Sample
 
 
 def leads_of(
     sample: Sample, baseline: int, best: Sequence[int], lags: int | None, limit: str
-) -> tuple[Lead, ...]:
+) -> tuple[tuple[Lead, ...], tuple[Notice, ...]]:
     """All the intervals together spend one δ, apart from the δ of the candidates' bounds."""
     models = [model for model in best if model != baseline]
     dependence, losses = sample.dependence, sample.losses
@@ -28,25 +28,23 @@ def leads_of(
         halves = (1 + losses[:, [baseline]] - losses[:, models]) / 2
         dependence = estimated_dependence(np.hstack([losses, halves]), lags)
     intervals = lead_intervals(losses, baseline, models, dependence, sample.part.delta, limit)
-    names, largest = sample.scored.names, sample.largest
-    refuted = {k: _contradicts(losses, k, dependence.declared) for k in (baseline, *models)}
-    return tuple(
-        Lead(
-            model=names[model],
-            over=names[baseline],
-            estimate=estimate,
-            lower=lower,
-            upper=upper,
-            contradicted=refuted[model] or refuted[baseline],
+    names, leads, outlasting = sample.scored.names, [], []
+    for model, interval in zip(models, intervals, strict=True):
+        doubts = doubts_about(losses[:, model], losses[:, baseline], np.ptp(interval), dependence)
+        lower, estimate, upper = sample.largest * interval
+        leads.append(
+            Lead(
+                model=names[model],
+                over=names[baseline],
+                estimate=estimate,
+                lower=lower,
+                upper=upper,
+                contradicted=doubts.contradicted,
+            )
         )
-        for model, (lower, estimate, upper) in zip(models, largest * intervals, strict=True)
-    )
-
-
-def _contradicts(losses: Floats, candidate: int, declared: Beta | None) -> bool:
-    if declared is not None and check_beta(losses, candidate, declared).refuted is not None:
-        return True
-    return check_drift(losses, candidate, declared).drifts
+        if doubts.outlasts and not doubts.contradicted:
+            outlasting.append(names[model])
+    return tuple(leads), tuple(lead_notices(outlasting))
 
 
 def lead_intervals(

@@ -1,6 +1,6 @@
 """The warnings of a run of the mixing engine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pattern_bounds.reading.context import counted
 from pattern_bounds.report.result import Notice
@@ -58,6 +58,17 @@ def dependence_notices(
             id="beta-too-low",
             text=f"At lag {check.refuted.lag:,} the losses depend on each other more than the "
             "estimated β allows. Declare a slower β, or see the sensitivity under --details.",
+        )
+
+
+def lead_notices(outlasting: Sequence[str]) -> Iterator[Notice]:
+    """`outlasting` names the models whose leads show more dependence than was estimated."""
+    if outlasting:
+        others = f" and of {counted(len(outlasting) - 1, 'other')}" if outlasting[1:] else ""
+        yield Notice(
+            id="lead-memory",
+            text=f"The lead of {outlasting[0]!r}{others} swings more slowly than the estimated β "
+            f"allows, so its interval may be too narrow. Give more data, or {COMPARE}.",
         )
 
 

@@ -111,6 +111,12 @@ def test_betting_matches_a_literal_fixed_point_from_above(missing):
     assert -1e-8 <= certify(losses, layout, "betting").bound - bound < 5e-4
 
 
+def test_the_betting_limit_errs_upward():
+    blocks = list(literal_blocks(some_losses(1, 0.2), CLIPPED))
+    found = limit_at(*np.array(blocks).T, 0.7, 0.004, 0.02, "betting")
+    assert 0 <= found - literal_betting(blocks, 0.7, 0.004, 0.02) < 1e-8
+
+
 def test_a_lower_ceiling_never_raises_the_betting_limit():
     """Theorem 5 needs this, and stakes that scale with the range would break it."""
     totals, weights = np.array(list(literal_blocks(some_losses(1, 0.2), CLIPPED))).T

@@ -102,6 +102,13 @@ def test_the_report_gives_the_floor_and_says_what_to_do(rng):
     assert "pbound compare" in by_id(report.warnings)["long-memory"].text
 
 
+def test_the_floor_pays_for_every_candidate(rng):
+    losses = slow.fractional(0.9, "uniform").draw(rng, STEPS, 12)
+    report = mixing(pd.DataFrame(losses).add_prefix("m"), losses=True)
+    swings = find_swings(list(losses[:, losses.mean(axis=0).argsort()[:10]].T))
+    assert report.layout.floor == pytest.approx(swings.floor(0, 0.05 / 12))
+
+
 @pytest.mark.parametrize("steps", [1000, 4000])
 def test_a_step_too_brief_to_be_called_drift_is_still_covered(rng, steps):
     losses = laws.drifting(0.1, 0.3, step=True).draw(rng, steps, 1)
