@@ -17,6 +17,7 @@ from pattern_bounds.series.leads import notices
 from pattern_bounds.series.leads.bands import INTERVALS_DRAWN, coverage_band, lead_bands
 from pattern_bounds.series.leads.checks import Cells
 from pattern_bounds.series.leads.coverage import coverage_of, interval_hits
+from pattern_bounds.series.leads.cutoffs import refuse_unnamed_cutoff, unexplained_repeat
 from pattern_bounds.series.leads.forecasts import Forecasts, read_forecasts
 from pattern_bounds.series.leads.gate import gate_of
 from pattern_bounds.series.leads.options import CompareOptions
@@ -100,7 +101,12 @@ def _cells(source: Source, options: CompareOptions) -> Cells:
     refuse_too_many(len(models), options.baseline is not None, table.rows)
     # Rows of one time may move together, so they are never taken for successive steps.
     keys = replace(keys, inferred=False)
-    return Cells(table, read_timeline(table, keys, values, options.duplicates, may_average=True))
+    if keys.cutoff is None and options.horizon is None:
+        refuse_unnamed_cutoff(table, keys, others)
+    timeline = read_timeline(table, keys, values, options.duplicates, may_average=True)
+    if timeline.clash is not None and keys.cutoff is None and options.duplicates is None:
+        raise unexplained_repeat(table.place(timeline.clash))
+    return Cells(table, timeline)
 
 
 def _sample(cells: Cells, options: CompareOptions) -> Sample:
@@ -168,6 +174,8 @@ def _setting_notices(sample: Sample, options: CompareOptions) -> Iterator[Notice
     timeline, forecasts = sample.cells.timeline, sample.forecasts
     if timeline.clash is not None and options.duplicates is None:
         yield notices.clash_notice(sample.cells.table.place(timeline.clash))
+    if forecasts:
+        yield from notices.low_cap_notices(options.max_loss, sample.scores.mean_losses)
     if options.min_lead is not None:
         guessed = forecasts.loss.name if forecasts and options.loss is None else None
         yield from notices.gate_notices(sample.origins, guessed)

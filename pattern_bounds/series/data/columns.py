@@ -88,7 +88,7 @@ def found_predictions(table: Table, timeline: Timeline, target: str, *taken: str
     text = f"The predictions are in {listed(models)}."
     if len(models) < len(others):
         left_out = sorted(set(others) - set(models), key=others.index)
-        text += f" Left out, as no point forecasts: {listed(left_out)}."
+        text += f" Left out, as they hold no point forecasts: {listed(left_out)}."
     table.note(text, "--predictions")
     return models
 

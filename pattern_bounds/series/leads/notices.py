@@ -8,6 +8,7 @@ from pattern_bounds.series.leads.result import Data, Lead, Model
 from pattern_bounds.series.leads.scoring.origins import Origins
 
 SKIPPERS_NAMED = 2
+MOSTLY_CAPPED = 0.8
 
 
 def assumptions_of(
@@ -35,12 +36,12 @@ def assumptions_of(
 def row_notices(data: Data, models: Sequence[Model], allow_skips: bool) -> Iterator[Notice]:
     skippers = sorted((model for model in models if model.skipped), key=lambda m: -m.skipped)
     if skippers:
-        who = ", ".join(f"{model.name} {model.skipped:,}" for model in skippers[:SKIPPERS_NAMED])
+        who = ", ".join(f"{model.skipped:,} by {model.name}" for model in skippers[:SKIPPERS_NAMED])
         more = ", …" if len(skippers) > SKIPPERS_NAMED else ""
         rule = "A model that skips beats no one: fill in its fallback, or give --allow-skips."
         if allow_skips:
             rule = "A model that skipped the hard rows looks better than it is."
-        text = f"Rows lack a forecast ({who}{more}), and count for no model. {rule}"
+        text = f"Rows were skipped ({who}{more}), and count for no model. {rule}"
         yield Notice(id="skipped-forecasts", text=text)
     if data.missing_outcomes:
         text = (
@@ -74,6 +75,12 @@ def cap_notices(
             )
             yield Notice(id="capped", text=text)
             return
+
+
+def low_cap_notices(cap: float | None, mean_losses: Sequence[float]) -> Iterator[Notice]:
+    if cap is not None and min(mean_losses) > MOSTLY_CAPPED * cap:
+        text = f"Most losses are near the cap of {cap:g}, where all models tie. Raise --max-loss."
+        yield Notice(id="low-cap", text=text)
 
 
 def gate_notices(origins: Origins, guessed_loss: str | None) -> Iterator[Notice]:

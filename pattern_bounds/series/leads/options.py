@@ -85,7 +85,6 @@ class CompareOptions(QuantileOptions, ColumnOptions, RunOptions):
         GATE,
         "Exit 1 unless some model's lead over --baseline is certified above this.",
         metavar="X",
-        recorded=False,
     )
 
     @model_validator(mode="after")

@@ -47,7 +47,18 @@ def overview(result: Comparison, count: int | None = SHOWN_ROWS) -> Overview:
             (*_model_cells(models[lead.model if has_baseline else lead.over]), *_cells(lead))
         )
     lead_title = "lead" if has_baseline else "behind by"
-    header = ("model", "mean loss", "contender", lead_title, "limits", "share", "DM p (approx.)")
+    header: tuple[str, ...] = (
+        "model",
+        "mean loss",
+        "contender",
+        lead_title,
+        "limits",
+        "share",
+        "DM p (approx.)",
+    )
+    if has_baseline:
+        # The others met only the baseline, so "contender" would say too much of them.
+        header, *rows = ((*row[:2], *row[3:]) for row in (header, *rows))
     return Overview(sentences.headline(result), header, rows[:count])
 
 
@@ -59,7 +70,7 @@ def _briefly(page: Page, result: Comparison) -> int:
     page.skip()
     if result.leads:
         table = overview(result, max(2, SHOWN_ROWS - len(intervals) - remarks))
-        page.table(table.header, table.rows, "lrlrrrr")
+        page.table(table.header, table.rows, "lrrrrr" if "baseline" in result.config else "lrlrrrr")
         shown = len(table.rows)
     for interval in intervals:
         page.item(sentences.coverage_sentence(interval))

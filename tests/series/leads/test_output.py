@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pattern_bounds import Comparison, compare
-from tests.series.leads.panels import panel, points
+from tests.series.leads.panels import panel, points, warned
 
 SAVED = Path(__file__).parents[2] / "saved" / "compare"
 MANY = [f"model_{number}" for number in range(9)]
@@ -68,6 +68,24 @@ def test_a_cap_that_reverses_a_lead_is_flagged():
         assert warning.text.startswith("good leads poor only because of the cap")
 
 
+def test_a_cap_that_ties_the_models_is_flagged():
+    assert warned(compare(points(20), max_loss=0.01)) == ["low-cap"]
+
+
+@pytest.mark.parametrize("step", [1, 3])
+def test_a_cutoff_by_another_name_is_never_taken_for_one_step_ahead(step):
+    table = dated(points(20, step=step))
+    renamed = table.rename(columns={"cutoff": "origin"})
+    with pytest.raises(ValueError, match="--cutoff origin"):
+        compare(renamed)
+    assert compare(renamed, cutoff="origin").leads == compare(table).leads
+
+
+def test_overlapping_windows_with_no_cutoff_are_refused():
+    with pytest.raises(ValueError, match="--cutoff"):
+        compare(points(20).drop(columns="cutoff"))
+
+
 def test_details_has_every_pair_and_interval(pbound):
     done = pbound("compare", "--details", stdin=panel(9, models=MANY).to_csv().encode())
     assert done.out.count("model_8") == 1 + 8 + 8 + 1
@@ -85,7 +103,7 @@ def test_a_plot_ends_at_the_reported_limits_and_changes_no_report(table, tmp_pat
 
 def test_a_result_survives_saving_and_its_config_repeats_it():
     table = panel(20)
-    result = compare(table, baseline="poor", loss="interval")
+    result = compare(table, baseline="poor", loss="interval", min_lead=0)
     assert Comparison.from_dict(json.loads(json.dumps(result.to_dict()))) == result
     assert pickle.loads(pickle.dumps(result)) == result
     assert compare(table, **result.config) == result
