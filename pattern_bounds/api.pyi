@@ -46,6 +46,7 @@ def audit_draw(
     id: str | None = None,
     source: str | None = None,
     score: str | None = None,
+    collection: str | None = None,
     against: str | None = None,
     open_ended: bool = False,
     reserve: int = 0,
@@ -98,6 +99,7 @@ def audit_draw(
         id: Column of ids; 'id' and 'unique_id' are found.
         source: Column of each record's table; 'source_dataset' is found.
         score: Score column of --pairs.
+        collection: Labels count within its values; 'collection' is found.
         against: The old clustering, to bound each gain over it.
         open_ended: Stop or draw more at will, for wider bounds.
         reserve: Keep places for this many later candidates. Default: 0.
@@ -144,6 +146,7 @@ def audit_labels(
     id: str | None = None,
     source: str | None = None,
     score: str | None = None,
+    collection: str | None = None,
     against: str | None = None,
     max_size: int | None = None,
     no_label: str | Iterable[str] | None = None,
@@ -189,6 +192,7 @@ def audit_labels(
         id: Column of ids; 'id' and 'unique_id' are found.
         source: Column of each record's table; 'source_dataset' is found.
         score: Score column of --pairs.
+        collection: Labels count within its values; 'collection' is found.
         against: The old clustering, to bound each gain over it.
         max_size: No true cluster is larger. Pair recall needs it.
         no_label: Labels that count as empty, such as NA or -1.

@@ -1,6 +1,7 @@
 """`audit review`, `report` and `labels`: from true clusters to precision and recall."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.patterns.auditing import notices
 from pattern_bounds.patterns.auditing.answers import read_answers
 from pattern_bounds.patterns.auditing.assemble import Family, findings
-from pattern_bounds.patterns.auditing.candidates import check_size, column_clustering
+from pattern_bounds.patterns.auditing.candidates import check_size, local_codes
 from pattern_bounds.patterns.auditing.design import PROMISE, chances
 from pattern_bounds.patterns.auditing.evidence import Evidence
 from pattern_bounds.patterns.auditing.folder import ANSWERS, Folder
@@ -19,7 +20,12 @@ from pattern_bounds.patterns.auditing.labelled import check_largest, drawn_recor
 from pattern_bounds.patterns.auditing.marks import read_marks, read_sheet
 from pattern_bounds.patterns.auditing.mistakes import mistakes, worst_records
 from pattern_bounds.patterns.auditing.options import LabelsOptions, ReportOptions, ReviewOptions
-from pattern_bounds.patterns.auditing.population import columns_named, read_population
+from pattern_bounds.patterns.auditing.population import (
+    columns_named,
+    find_collection,
+    read_population,
+    record_keys,
+)
 from pattern_bounds.patterns.auditing.result import AuditReport, Basis, Draws, Records
 from pattern_bounds.patterns.auditing.reviews import (
     check_complete,
@@ -28,11 +34,10 @@ from pattern_bounds.patterns.auditing.reviews import (
     true_clusters,
 )
 from pattern_bounds.patterns.auditing.store import record_names
-from pattern_bounds.patterns.auditing.unchanged import aligned, check_unchanged
-from pattern_bounds.patterns.data.keys import find_keys
+from pattern_bounds.patterns.auditing.unchanged import aligned, check_unchanged, clustering_in
 from pattern_bounds.patterns.data.truth import truth_from_column, truth_from_pairs
 from pattern_bounds.reading.load import read_table
-from pattern_bounds.reading.table import Table
+from pattern_bounds.reading.table import ROW_NUMBERS, Table
 from pattern_bounds.stats.limits import LIMITS
 
 
@@ -101,6 +106,7 @@ def report(where: Any, options: ReportOptions) -> AuditReport:
         errors=tuple(mistakes(sample, cases, folder.store.names)),
         assumptions=notices.assumed(assumptions, fixed),
         warnings=(
+            *notices.unmarked_additions(marks),
             *notices.about_reviews(plan, marks, reviews, known),
             *notices.skipped(len(sample.of_draw) - len(reviewed), "not yet reviewed"),
             *notices.changed_settings(plan, settings),
@@ -118,11 +124,17 @@ def _worksheets(folder: Folder, given: Any, reading: ReadingOptions) -> list[Tab
 def _later(folder: Folder, table: Table, columns: list[str], places: int) -> Family:
     """In the places that the draw reserved, or else with a δ of their own."""
     check_size(table.rows, len(columns))
+    if folder.plan.id_column == ROW_NUMBERS:
+        raise InputError(
+            "--later matches records by id, and the draw had none. Draw again with ids."
+        )
     try:
         rows = aligned(folder, table)
+        found = [
+            replace(clustering_in(folder, table, c, rows), name=f"{c} (later)") for c in columns
+        ]
     except InputError as error:
         raise InputError(f"{error} --later must cluster the very records of the draw.") from None
-    found = [replace(column_clustering(table, c, rows), name=f"{c} (later)") for c in columns]
     is_reserved = len(found) <= folder.plan.config["reserve"]
     return Family(found, places if is_reserved else len(found), later=True)
 
@@ -138,12 +150,16 @@ def labels(data: Any, options: LabelsOptions) -> AuditReport:
     if pattern in predicted:
         raise InputError(f"--predicted names {pattern!r}, which is the truth. Name another column.")
     taken = [*predicted, against, pattern]
-    keys = find_keys(table, options.id, options.source, pairs=pairs or true_pairs, taken=taken)
+    collection = find_collection(table, options.collection, taken)
+    keys = record_keys(table, options.id, options.source, collection, pairs or true_pairs, taken)
     if true_pairs is None:
         truth = truth_from_column(table, pattern or "", options.no_label)
+        truth = replace(truth, of_row=local_codes(table, truth.of_row, collection))
     else:
         truth = truth_from_pairs(true_pairs, keys)
-    found = read_population(keys, predicted, against, pairs, options.score, options.thresholds)
+    found = read_population(
+        keys, collection, predicted, against, pairs, options.score, options.thresholds
+    )
 
     # Pairs label every record, by silence. With --drawn they speak only of the drawn clusters.
     exact = bool(truth.of_row.min() >= 0) and not (true_pairs and options.drawn)
@@ -159,14 +175,8 @@ def labels(data: Any, options: LabelsOptions) -> AuditReport:
     chance = None if drawn is None else np.full(table.rows, 1 / table.rows)
     evidence = Evidence(sample, chance, LIMITS[options.limit], options.max_size, exact)
     families = [Family(found.candidates, len(found.candidates))]
-
-    def names(rows: Any) -> list[str]:
-        if keys.id_column is None:
-            return [f"row {row + 1}" for row in rows]
-        return record_names(table, keys.columns[::-1], rows)
-
     cases = [(candidate, worst_records(sample, candidate)) for candidate in found.candidates]
-    errors = mistakes(sample, cases, names)
+    errors = mistakes(sample, cases, partial(record_names, table, keys.columns[::-1]))
     assumptions = {
         "complete-labels": True,
         "uniform-sample": drawn is not None,

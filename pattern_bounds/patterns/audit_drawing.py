@@ -25,7 +25,9 @@ from pattern_bounds.patterns.auditing.options import DrawOptions
 from pattern_bounds.patterns.auditing.plan import Plan, plan_bytes
 from pattern_bounds.patterns.auditing.population import (
     columns_named,
+    find_collection,
     read_population,
+    record_keys,
     shown_features,
 )
 from pattern_bounds.patterns.auditing.result import AuditDraw, Chosen, Records
@@ -35,7 +37,6 @@ from pattern_bounds.patterns.auditing.suggestions import WHOLE_CLUSTER, Leads, s
 from pattern_bounds.patterns.auditing.summary import draw_summary
 from pattern_bounds.patterns.auditing.unchanged import check_unchanged, origin_of
 from pattern_bounds.patterns.auditing.worksheet import rows_of, worksheet_bytes
-from pattern_bounds.patterns.data.keys import find_keys
 from pattern_bounds.reading.load import read_table
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.files import write_all
@@ -52,10 +53,13 @@ def draw(data: Any, options: DrawOptions) -> AuditDraw:
     predicted = columns_named(table, options.predicted, "--predicted")
     against = options.against and table.require(options.against, "--against")
     hidden = [*predicted, *([against] if against else [])]
-    keys = find_keys(table, options.id, options.source, pairs=pairs, taken=hidden)
+    collection = find_collection(table, options.collection, hidden)
+    keys = record_keys(table, options.id, options.source, collection, pairs, hidden)
     id_column = keys.check("the worksheet")
     features = shown_features(table, options.features, keys.columns, hidden)
-    found = read_population(keys, predicted, against, pairs, options.score, options.thresholds)
+    found = read_population(
+        keys, collection, predicted, against, pairs, options.score, options.thresholds
+    )
     demands = Demands(options.metric, options.min_precision, options.min_recall)
     demands.check(len(found.candidates), options.max_size is not None)
 

@@ -23,6 +23,7 @@ from pattern_bounds.reading.numbers import MISSING, number_in, truth_values, why
 
 Content = Literal["number", "date", "text", "empty"]
 _MOSTLY = 0.9
+ROW_NUMBERS = "(row number)"
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,13 @@ class Table:
                 self._dates.require(self._index[name])
         return name
 
+    def number_rows(self) -> str:
+        """A column that counts the rows from 1. Like a joined time, it is not among `columns`."""
+        if ROW_NUMBERS not in self._index:
+            numbers = np.arange(1, self.rows + 1).astype(str).astype(object)
+            self._index[ROW_NUMBERS] = self._labels.add(numbers)
+        return ROW_NUMBERS
+
     def note(self, text: str, flag: str) -> None:
         """Record a guess about the meaning of columns, and the flag that overrides it."""
         self.guesses.append(Guess(file=self.context.role, text=text, option=flag))
@@ -109,6 +117,8 @@ class Table:
 
     def joined(self, column: str, rows: slice) -> bytes:
         """Those rows' cells verbatim, spaces and all, in UTF-8 with a NUL between them."""
+        if column not in self.columns:
+            return "\0".join(self._labels.trimmed(self._index[column])[rows]).encode()
         return self._cells.joined(self._index[column], rows)
 
     def joined_rows(self, rows: slice) -> bytes | None:

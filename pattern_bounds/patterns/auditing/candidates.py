@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.errors import InputError
@@ -35,18 +36,31 @@ def check_size(records: int, clusterings: int) -> None:
         )
 
 
-def column_clustering(table: Table, column: str, rows: Ints | None = None) -> Clustering:
+def local_codes(table: Table, codes: Ints, collection: str | None) -> Ints:
+    """Equal labels in two collections get two codes. Codes count from 0 in order of appearance."""
+    if collection is None:
+        return codes
+    paired = table.codes(collection).of_row.astype(np.int64) * (table.rows + 1) + codes + 1
+    return np.where(codes < 0, -1, pd.factorize(paired)[0])
+
+
+def column_clustering(
+    table: Table, column: str, collection: str | None, rows: Ints | None = None
+) -> Clustering:
     """A record with an empty cell is a cluster of one."""
-    codes = label_codes(table, column)
+    codes = local_codes(table, label_codes(table, column), collection)
     if rows is None and codes.min() >= 0:
         return Clustering(column, codes.astype(np.int32))
     return Clustering(column, numbered(codes if rows is None else codes[rows]))
 
 
-def stand_in_warnings(table: Table, clusterings: Sequence[Clustering]) -> list[Notice]:
+def column_warnings(table: Table, clusterings: Sequence[Clustering]) -> list[Notice]:
     """Clustering tools write −1 or NA for a record that they left alone."""
     warnings = []
     for clustering in clusterings:
+        if clustering.links_nothing and label_codes(table, clustering.name).max() < 0:
+            text = f"The column {clustering.name!r} is empty, so it links nothing. Check its name."
+            warnings.append(Notice(id="empty-candidate", text=text))
         largest = int(clustering.sizes.argmax())
         row = (clustering.of_record == largest).argmax(keepdims=True)
         label, size = table.text(clustering.name, row)[0], clustering.sizes[largest]

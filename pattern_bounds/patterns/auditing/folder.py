@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.auditing.plan import Plan, read_plan
+from pattern_bounds.patterns.auditing.plan import Origin, Plan, read_plan
 from pattern_bounds.patterns.auditing.store import Store
+from pattern_bounds.report.files import check_outputs
 
 PLAN, STORE, WORKSHEET, ANSWERS = "plan.json", "records.zip", "worksheet.csv", "answers.jsonl"
 TEXT_SUFFIXES = {".csv", ".tsv", ".txt"}
@@ -36,10 +37,16 @@ class Folder:
         """The worksheet, and the copies that Excel or several reviewers have saved beside it."""
         return sorted(path for path in self.path.iterdir() if _is_worksheet(path.name))
 
+    def places_of(self, origin: Origin) -> tuple[Path, Path]:
+        """Where a file of the draw was, and where it is if it moved with the folder."""
+        return Path(origin.path), self.path / origin.beside
+
     def refuse_to_overwrite(self, outputs: Mapping[str, Path | None]) -> None:
+        inputs = [path for origin in self.plan.origins.values() for path in self.places_of(origin)]
         for flag, path in outputs.items():
             if path is None:
                 continue
+            check_outputs({flag: path}, inputs)
             real = Path(os.path.realpath(path))
             ours = real.name.lower() in (PLAN, STORE, ANSWERS) or _is_worksheet(real.name)
             if ours and real.parent == Path(os.path.realpath(self.path)):
@@ -47,7 +54,7 @@ class Folder:
 
 
 def _is_worksheet(name: str) -> bool:
-    return name.lower().startswith("worksheet") and Path(name).suffix.lower() in WORKSHEET_SUFFIXES
+    return "worksheet" in name.lower() and Path(name).suffix.lower() in WORKSHEET_SUFFIXES
 
 
 def check_new(path: Path) -> None:

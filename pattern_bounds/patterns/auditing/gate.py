@@ -117,4 +117,4 @@ def _tested(ratio: Ratio, level: float) -> str:
         return "has no bound"
     if lower == ratio.upper(level):
         return f"is at {down(lower)}"
-    return f"tests at {down(lower)}, with an estimate of {near(ratio.estimate)}"
+    return f"has a lower bound of {down(lower)}, with an estimate of {near(ratio.estimate)}"

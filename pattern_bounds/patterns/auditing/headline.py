@@ -30,7 +30,7 @@ def headline(report: AuditReport) -> str:
             for value in (precision, recall)
         ]
         scope = (
-            f"On all {report.data.rows:,} records"
+            f"On all {counted(report.data.rows, 'record')}"
             if report.basis == "all-labels"
             else "On the labelled records alone"
         )
@@ -61,6 +61,7 @@ def draw_headline(drawn: AuditDraw) -> str:
         audited = f"the threshold{'s' * (len(thresholds) > 1)} {some(thresholds, most=8)}"
     return (
         f"Wrote {counted(drawn.added_draws, 'draw')}, in {counted(drawn.added_rows, 'row')}, to "
-        f"{drawn.folder}/worksheet.csv. The sample is {drawn.draws.size:,} of {drawn.data.rows:,} "
-        f"records, to audit {audited} at {confidence(drawn.delta)} confidence."
+        f"{drawn.folder}/worksheet.csv. The sample is {drawn.draws.size:,} from "
+        f"{counted(drawn.data.rows, 'record')}, to audit {audited} at "
+        f"{confidence(drawn.delta)} confidence."
     )

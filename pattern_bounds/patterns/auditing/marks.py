@@ -30,6 +30,7 @@ class Marks:
     present: set[int] = field(default_factory=set)
     done: dict[int, frozenset[int]] = field(default_factory=dict)
     begun: set[int] = field(default_factory=set)
+    unmarked_additions: set[int] = field(default_factory=set)
 
 
 def read_sheet(source: Any, reading: FileOptions, side: bool = False) -> Table:
@@ -69,7 +70,9 @@ def read_marks(sheet: Table, folder: Folder) -> Marks:
         of_draw[records[row]] = mark or earlier
     marks = Marks(sheet.name)
     for number, of_draw in said.items():
-        drawn = draws[number - 1].record
+        drawn, listed = draws[number - 1].record, set(draws[number - 1].shown)
+        if any(not mark and row not in listed for row, mark in of_draw.items()):
+            marks.unmarked_additions.add(number)
         if drawn in of_draw:
             marks.present.add(number)
         if of_draw.get(drawn) == YES and UNSURE not in of_draw.values():

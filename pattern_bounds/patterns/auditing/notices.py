@@ -67,6 +67,16 @@ def after_draw(plan: Plan, numbers: Sequence[int]) -> list[Notice]:
     return warnings
 
 
+def unmarked_additions(sheets: Sequence[Marks]) -> list[Notice]:
+    numbers = sorted({number for marks in sheets for number in marks.unmarked_additions})
+    if not numbers:
+        return []
+    text = (
+        f"A row added to {draws_named(numbers)} has no mark, so it counts as a no. Mark it y or n."
+    )
+    return [Notice(id="unmarked-rows", text=text)]
+
+
 def about_reviews(
     plan: Plan, sheets: Sequence[Marks], reviews: Sequence[Review], known: Mapping[int, Review]
 ) -> list[Notice]:

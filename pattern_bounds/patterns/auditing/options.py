@@ -41,6 +41,9 @@ class CandidateOptions(MatcherOptions, GateOptions):
         (frozenset({"predicted"}), frozenset({"pairs", "score", "thresholds"})),
     )
 
+    collection: Name | None = option(
+        None, COLUMNS, "Labels count within its values; 'collection' is found.", metavar="COL"
+    )
     against: Name | None = option(
         None, CANDIDATES, "The old clustering, to bound each gain over it.", metavar="COL"
     )

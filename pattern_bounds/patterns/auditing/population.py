@@ -1,7 +1,7 @@
 """The records of a table, with their key and the clusterings to audit."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pattern_bounds.errors import InputError
@@ -10,13 +10,13 @@ from pattern_bounds.patterns.auditing.candidates import (
     check_size,
     closed_at,
     column_clustering,
+    column_warnings,
     default_thresholds,
-    stand_in_warnings,
 )
 from pattern_bounds.patterns.auditing.clustering import Clustering
 from pattern_bounds.patterns.auditing.limits import MAX_FEATURES
 from pattern_bounds.patterns.auditing.words import some
-from pattern_bounds.patterns.data.keys import Keys
+from pattern_bounds.patterns.data.keys import Keys, find_keys
 from pattern_bounds.patterns.data.pairs import read_pairs
 from pattern_bounds.reading.context import shown
 from pattern_bounds.reading.table import Table
@@ -43,6 +43,7 @@ class Population:
 
 def read_population(
     keys: Keys,
+    collection: str | None,
     predicted: Sequence[str],
     against: str | None,
     pairs: Table | None,
@@ -52,17 +53,49 @@ def read_population(
     """`predicted` and `against` are spelled as the table spells them."""
     table = keys.table
     check_size(table.rows, len(predicted or thresholds or ()) + (against is not None))
-    candidates = [column_clustering(table, column) for column in predicted]
-    old = None if against is None else column_clustering(table, against)
-    warnings = stand_in_warnings(table, candidates + ([] if old is None else [old]))
+    candidates = [column_clustering(table, column, collection) for column in predicted]
+    old = None if against is None else column_clustering(table, against, collection)
+    warnings = column_warnings(table, candidates + ([] if old is None else [old]))
+    settled: dict[str, Any] = {} if collection is None else {"collection": collection}
     if pairs is None:
-        return Population(candidates, old, None, {}, warnings)
+        return Population(candidates, old, None, settled, warnings)
     scored = read_pairs(pairs, keys, score, thresholds)
     thresholds = thresholds or default_thresholds(scored.scores, scored.in_unit_range)
     links = Links(scored.left, scored.right, scored.scores)
-    settled = {"score": scored.score_column, "thresholds": list(thresholds)}
+    settled |= {"score": scored.score_column, "thresholds": list(thresholds)}
     candidates = closed_at(links, thresholds, table.rows)
     return Population(candidates, old, links, settled, warnings + scored.warnings)
+
+
+def find_collection(table: Table, given: str | None, taken: Collection[str | None]) -> str | None:
+    """The column within whose values labels and clusters count, as they do in `block`."""
+    if given is not None:
+        return table.require(given, "--collection")
+    column = table.find("collection")
+    if column is None or column in taken or len(table.codes(column).first_rows) == 1:
+        return None
+    table.note(f"Labels and clusters count within each value of {column!r}.", "--collection")
+    return column
+
+
+def record_keys(
+    table: Table,
+    id: str | None,
+    source: str | None,
+    collection: str | None,
+    pairs: Table | None,
+    taken: Collection[str | None],
+) -> Keys:
+    """Records with no id are numbered, and ids that repeat across collections take that beside."""
+    keys = find_keys(table, id, source, pairs=pairs, taken=taken)
+    if keys.id_column is None:
+        if pairs is not None:
+            return keys
+        table.note("No column holds ids, so the records are numbered from 1.", "--id")
+        return Keys(table, table.number_rows())
+    if collection and keys.source_column is None and not keys.identify([keys.id_column]):
+        return replace(keys, source_column=collection)
+    return keys
 
 
 def columns_named(table: Table, names: Sequence[str] | None, flag: str) -> list[str]:

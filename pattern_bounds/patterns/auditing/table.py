@@ -31,7 +31,7 @@ def show_draw(drawn: AuditDraw, options: ResultOptions) -> None:
     page.say(
         f"Next: run 'pbound audit review {drawn.folder}'. Or, in the worksheet, put y under 'same' "
         f"on every match, and on the drawn row when that draw is done. For a match that is not "
-        "listed, add a row with its draw and id, and no key. Then run 'pbound audit report "
+        "listed, add a row with its draw, a y and its id. Then run 'pbound audit report "
         f"{drawn.folder}'."
     )
 

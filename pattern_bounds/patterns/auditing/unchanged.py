@@ -20,7 +20,7 @@ from pattern_bounds.patterns.data.keys import Keys
 from pattern_bounds.patterns.data.pairs import read_pairs
 from pattern_bounds.reading.context import shown
 from pattern_bounds.reading.load import read_table
-from pattern_bounds.reading.table import Table
+from pattern_bounds.reading.table import ROW_NUMBERS, Table
 
 
 def origin_of(source: Any, table: Table, folder: Path) -> Origin | None:
@@ -57,7 +57,7 @@ def check_unchanged(folder: Folder, data: Any = None) -> None:
 def _if_other_bytes(folder: Folder, role: str) -> Path | None:
     if (origin := folder.plan.origins.get(role)) is None:
         return None
-    for path in (Path(origin.path), folder.path / origin.beside):
+    for path in folder.places_of(origin):
         if os.path.isfile(path) and os.access(path, os.R_OK):  # noqa: PTH113 (never raises)
             with path.open("rb") as file:
                 same = hashlib.file_digest(file, "sha256").hexdigest() == origin.sha256
@@ -82,11 +82,21 @@ def aligned(folder: Folder, table: Table) -> Ints:
     return rows
 
 
+def clustering_in(folder: Folder, table: Table, column: str, rows: Ints) -> Clustering:
+    """A column of another copy of the records, read as the draw read its own."""
+    collection = folder.plan.config.get("collection")
+    return column_clustering(
+        table, _column(table, column), collection and _column(table, collection), rows
+    )
+
+
 def _keys(table: Table, columns: list[str]) -> Keys:
     return Keys(table, columns[0], columns[1] if len(columns) > 1 else None)
 
 
 def _column(table: Table, name: str) -> str:
+    if name == ROW_NUMBERS:
+        return table.number_rows()
     if (column := table.find(name)) is None:
         raise InputError(f"{table.name} has no column {shown(name)}.")
     return column
@@ -105,7 +115,7 @@ def _compare_records(folder: Folder, table: Table) -> None:
     candidates, against = folder.store.clusterings
     for old in (*candidates, against):
         if old is not None and old.threshold is None:
-            _compare(folder, old, column_clustering(table, _column(table, old.name), rows), table)
+            _compare(folder, old, clustering_in(folder, table, old.name, rows), table)
 
 
 def _compare_pairs(folder: Folder, pairs: Table) -> None:

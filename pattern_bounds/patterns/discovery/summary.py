@@ -41,15 +41,12 @@ def audit_command(into: Path | None, keys: Keys) -> str:
     """`audit` keeps `discovered` and `confidence` from the reviewer."""
     rows = into or Path("found.csv")
     words = ["pbound", "audit", "draw", _path(rows), "--predicted", "discovered"]
-    if keys.id_column is not None:
-        if keys.id_column != "id":
-            words += ["--id", keys.id_column]
-        # Ids that start again in each collection need it beside them.
-        source = keys.source_column or (
-            None if keys.identify([keys.id_column]) else keys.collection_column
-        )
-        if source is not None:
-            words += ["--source", source]
+    if keys.id_column not in (None, "id"):
+        words += ["--id", str(keys.id_column)]
+    if keys.id_column is not None and keys.source_column is not None:
+        words += ["--source", keys.source_column]
+    if keys.collection_column is not None:
+        words += ["--collection", keys.collection_column]
     return shlex.join([*words, "--into", _path(rows.with_name(f"{rows.stem}-audit"))])
 
 

@@ -156,6 +156,12 @@ def test_deleted_draws_can_be_restored(pbound):
     assert numbers(pbound(*REPORT)) == expected
 
 
+def test_a_report_never_replaces_the_records(pbound):
+    save(records())
+    draw(pbound, "--predicted", "new")
+    refused(pbound(*REPORT, "-o", "records.csv"), "also an input")
+
+
 def test_nothing_writes_over_a_review(pbound):
     frame = save(records())
     draw(pbound, "--predicted", "new")

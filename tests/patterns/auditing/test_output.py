@@ -65,6 +65,11 @@ def test_a_stand_in_for_no_cluster_is_flagged(pbound):
     assert "stand-in-cluster" in draw(pbound, "--predicted", "new").err
 
 
+def test_an_empty_candidate_is_flagged(pbound):
+    save(records().assign(new=""))
+    assert "empty-candidate" in draw(pbound, "--predicted", "new").err
+
+
 def test_the_chicago_listings(real_data):
     bounds, worksheets = audit_validity.chicago(real_data, audits=20)
     medians = {row[0]: float(row[2]) for row in bounds.rows}

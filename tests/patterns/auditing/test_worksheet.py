@@ -261,6 +261,15 @@ def test_a_bad_worksheet_is_refused(pbound):
         refused(pbound(*REPORT), words)
 
 
+def test_an_added_row_with_no_mark_is_flagged_in_any_copy_of_the_worksheet(pbound):
+    frame = draw_strangers_first(pbound)
+    sheet = answered(frame)
+    absent = min(set(frame["id"]) - set(sheet.query("draw == '1'")["id"]))
+    with_row(sheet, draw="1", id=absent).to_csv(FOLDER / "Copy of worksheet.csv", index=False)
+    done = pbound(*REPORT)
+    assert (done.report["draws"]["reviewed"], warnings(done)) == (40, {"unmarked-rows"})
+
+
 def test_a_contradiction_names_both_draws(pbound):
     frame = draw_strangers_first(pbound)
     first = frame.iloc[drawn_rows()[0]]
