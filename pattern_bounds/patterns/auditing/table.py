@@ -85,7 +85,9 @@ def overview(report: AuditReport) -> Overview:
 
 
 def _short(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+    """Cut in the middle, since long ids mostly differ at their ends."""
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def _metrics(report: AuditReport, candidate: Candidate) -> Overview:
