@@ -14,7 +14,7 @@ import pattern_bounds
 from pattern_bounds.commands.registry import COMMANDS, load
 
 PACKAGE = Path(pattern_bounds.__file__).parent
-LEAVES = {"arrays", "errors", "progress", "randomness", "record"}
+LEAVES = {"arrays", "errors", "progress", "randomness", "record", "threads"}
 SHARED = ["options", "reading", "stats", "report", "selection"]
 ALLOWED = {
     **{leaf: set() for leaf in LEAVES},

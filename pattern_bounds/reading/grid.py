@@ -1,18 +1,12 @@
 """What a format must offer for a table to be built on it."""
 
-import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints, Texts
-
-_In = TypeVar("_In")
-_Out = TypeVar("_Out")
 
 
 @dataclass(frozen=True)
@@ -32,14 +26,6 @@ def first_rows(codes: Ints) -> Ints:
 def spread(count: int, most: int) -> Ints:
     """Some rows at even steps, the first and the last among them."""
     return np.linspace(0, count - 1, min(count, most)).astype(int)
-
-
-def in_threads(work: Callable[[_In], _Out], pieces: Iterable[_In]) -> list[_Out]:
-    """For work that NumPy or pandas does without holding the interpreter's lock."""
-    if len(pieces := list(pieces)) < 2:
-        return [work(piece) for piece in pieces]
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        return list(pool.map(work, pieces))
 
 
 class Grid(ABC):

@@ -10,7 +10,7 @@ from pattern_bounds.patterns.data.patterns import Runs
 from pattern_bounds.patterns.discovery.merging import Judge
 from pattern_bounds.patterns.discovery.rows import ROWS_AT_ONCE, as_text, csv_lines
 from pattern_bounds.patterns.discovery.scored import ScoredPairs
-from pattern_bounds.patterns.neighbours.threads import slices
+from pattern_bounds.threads import slices
 
 # In log-odds: pairs this far below the threshold are of no use at any other.
 LOWEST_ODDS = -8.0

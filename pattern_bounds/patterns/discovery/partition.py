@@ -6,7 +6,7 @@ import pandas as pd
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.discovery.merging import Delegates, Judge, agglomerate
 from pattern_bounds.patterns.discovery.scored import ScoredPairs
-from pattern_bounds.patterns.neighbours.threads import slices
+from pattern_bounds.threads import slices
 
 RECORDS_AT_ONCE = 2**18
 

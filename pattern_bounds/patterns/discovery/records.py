@@ -18,11 +18,11 @@ from pattern_bounds.patterns.learned.score import AppliedScore
 from pattern_bounds.patterns.learned.search import similar_pairs
 from pattern_bounds.patterns.learned.values import Values, read_learned
 from pattern_bounds.patterns.neighbours.pairs import candidate_pairs
-from pattern_bounds.patterns.neighbours.threads import cores, in_threads, slices
 from pattern_bounds.progress import tracked
 from pattern_bounds.reading.context import shown
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.result import Notice
+from pattern_bounds.threads import cores, in_threads, slices
 
 PAIRS_A_THREAD = 2**16
 # Beyond this, a sum of squares could overflow.

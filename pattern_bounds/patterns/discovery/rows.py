@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints, Texts
-from pattern_bounds.patterns.neighbours.threads import slices
 from pattern_bounds.progress import tracked
 from pattern_bounds.reading.numbers import is_number
 from pattern_bounds.reading.table import Table
+from pattern_bounds.threads import slices
 
 ADDED = ("discovered", "confidence")
 ROWS_AT_ONCE = 2**15

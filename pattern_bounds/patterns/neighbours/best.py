@@ -4,7 +4,7 @@ import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.neighbours.hashing import Hashes
-from pattern_bounds.patterns.neighbours.threads import in_threads, slices
+from pattern_bounds.threads import in_threads, slices
 
 RECORDS_AT_ONCE = 8192
 # One integer holds a record, how unlike its neighbour is, and the neighbour; so a sort ranks them.

@@ -10,8 +10,8 @@ from pattern_bounds.patterns.neighbours.best import highest
 from pattern_bounds.patterns.neighbours.likeness import Index
 from pattern_bounds.patterns.neighbours.sketches import WIDTH, bits_set
 from pattern_bounds.patterns.neighbours.text import TextColumn
-from pattern_bounds.patterns.neighbours.threads import in_threads, slices
 from pattern_bounds.patterns.neighbours.words import MOST_CHARACTERS, Words, split_words
+from pattern_bounds.threads import in_threads, slices
 
 SHORTLIST = 5000
 RECORDS_AT_ONCE = 16_384

@@ -9,9 +9,9 @@ from scipy import sparse
 from pattern_bounds.arrays import Ints
 from pattern_bounds.patterns.neighbours.hashing import Hashes
 from pattern_bounds.patterns.neighbours.text import Terms, TextColumn, Vocabulary
-from pattern_bounds.patterns.neighbours.threads import in_threads, slices
 from pattern_bounds.patterns.neighbours.words import Words
 from pattern_bounds.progress import tracked
+from pattern_bounds.threads import in_threads, slices
 
 MOST_KEYS = 24
 # In a record with fewer words, a typing error or two may leave no rare word whole.

@@ -11,8 +11,8 @@ from pattern_bounds.patterns.neighbours.likeness import Index, content_hashes
 from pattern_bounds.patterns.neighbours.shortlist import closer_likeness, outstanding
 from pattern_bounds.patterns.neighbours.space import space_of
 from pattern_bounds.patterns.neighbours.text import text_columns
-from pattern_bounds.patterns.neighbours.threads import in_threads, slices
 from pattern_bounds.progress import tracked
+from pattern_bounds.threads import in_threads, slices
 
 MOST_DRAWN_AT_ONCE = 32
 PAIRS_AT_ONCE = 2**25

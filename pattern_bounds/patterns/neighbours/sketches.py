@@ -11,9 +11,9 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.neighbours.hashing import Hashes, mixed, uniform
 from pattern_bounds.patterns.neighbours.text import CELLS_AT_ONCE, TextColumn, Vocabulary
-from pattern_bounds.patterns.neighbours.threads import slices
 from pattern_bounds.patterns.neighbours.words import POINT_BITS, SPACE, Words
 from pattern_bounds.progress import tracked
+from pattern_bounds.threads import slices
 
 WIDTH = 1024
 # With many more bits set, unrelated records would share too many by chance.

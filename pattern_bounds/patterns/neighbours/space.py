@@ -8,7 +8,7 @@ import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.neighbours.hashing import mixed, uniform
-from pattern_bounds.patterns.neighbours.threads import cores, slices
+from pattern_bounds.threads import cores, slices
 
 FEWEST_BITS = 2.0
 FARTHEST = 1e12

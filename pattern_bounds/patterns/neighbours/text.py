@@ -12,9 +12,9 @@ import pandas as pd
 
 from pattern_bounds.arrays import Ints, Texts
 from pattern_bounds.patterns.neighbours.hashing import Hashes
-from pattern_bounds.patterns.neighbours.threads import in_threads, slices
 from pattern_bounds.patterns.neighbours.words import Words, split_words
 from pattern_bounds.progress import tracked
+from pattern_bounds.threads import in_threads, slices
 
 Done = TypeVar("Done")
 # Gives the hashes of some cells' terms, and the cell that each is in.

@@ -10,8 +10,8 @@ from pattern_bounds.patterns.neighbours.best import Best
 from pattern_bounds.patterns.neighbours.hashing import Hashes
 from pattern_bounds.patterns.neighbours.likeness import Index
 from pattern_bounds.patterns.neighbours.space import near_pairs, number_orders
-from pattern_bounds.patterns.neighbours.threads import in_threads, slices
 from pattern_bounds.progress import tracked
+from pattern_bounds.threads import in_threads, slices
 
 WINDOW = 5
 # Each order costs a visit for each key, so records with few keys can afford more orders.

@@ -16,8 +16,9 @@ from pattern_bounds.reading.delimited.header import find_header
 from pattern_bounds.reading.delimited.quotes import refuse_swallowed_rows
 from pattern_bounds.reading.delimited.records import QUOTE, Records
 from pattern_bounds.reading.delimited.spans import Spans
-from pattern_bounds.reading.grid import Codes, Grid, in_threads, spread
+from pattern_bounds.reading.grid import Codes, Grid, spread
 from pattern_bounds.reading.numbers import MISSING, is_number, sole_mark
+from pattern_bounds.threads import FOR_TABLES, in_threads
 
 _SAMPLE_ROWS = 20
 _FEW_ROWS = 256  # as many are split one by one, with no pass over the file
@@ -102,7 +103,7 @@ class CsvCells(Grid):
 
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-            kinds = zip(*in_threads(parse, range(0, self.rows, step)), strict=True)
+            kinds = zip(*in_threads(parse, range(0, self.rows, step), FOR_TABLES), strict=True)
         for index, column, found in zip(wanted, values, map(set, kinds), strict=True):
             is_proven = any(sole_mark(cell) == self._mark for cell in self._sample[index])
             is_sure = found <= set("iuf" if is_proven or self._mark_is_certain else "iu")

@@ -10,9 +10,11 @@ import numpy as np
 from pattern_bounds.arrays import Ints
 from pattern_bounds.reading.context import Context
 from pattern_bounds.reading.decoding import line_at
+from pattern_bounds.threads import FOR_TABLES, in_threads
 
 QUOTE, NEWLINE = ord('"'), ord("\n")
 BLOCK = 2**18  # small enough to stay in the processor's cache
+_BLOCKS_AT_ONCE = 32
 _MOST_KEPT, _WIDEST_KEPT = 2**26, 32
 
 
@@ -79,14 +81,21 @@ class Records:
 
     def _edges(self) -> Iterator[tuple[int, Ints]]:
         """Block by block: its start, and the delimiters and line feeds in it that end a cell."""
+        starts = range(0, len(self.data), BLOCK)
+        if not self.has_quotes:
+            for first in range(0, len(starts), _BLOCKS_AT_ONCE):
+                some = starts[first : first + _BLOCKS_AT_ONCE]
+                yield from zip(some, in_threads(self._marks, some, FOR_TABLES), strict=True)
+            return
         is_open = False
-        for start in range(0, len(self.data), BLOCK):
-            block = self.view[start : start + BLOCK]
-            marks = (block == ord(self.delimiter)) | (block == NEWLINE)
-            if not self.has_quotes:
-                yield start, np.flatnonzero(marks)
-            elif (edges := np.flatnonzero(marks | (block == QUOTE))).size:
-                is_quote = block.take(edges) == QUOTE
+        for start in starts:
+            if (edges := self._marks(start)).size:
+                is_quote = self.view[start:].take(edges) == QUOTE
                 within = np.logical_xor.accumulate(is_quote) ^ is_open
                 is_open = within[-1]
                 yield start, edges.compress(~(is_quote | within))
+
+    def _marks(self, start: int) -> Ints:
+        block = self.view[start : start + BLOCK]
+        marks = (block == ord(self.delimiter)) | (block == NEWLINE)
+        return np.flatnonzero(marks | (block == QUOTE) if self.has_quotes else marks)

@@ -8,7 +8,8 @@ import pandas as pd
 
 from pattern_bounds.arrays import Ints, Texts
 from pattern_bounds.reading.delimited.records import QUOTE, Records
-from pattern_bounds.reading.grid import Codes, first_rows, in_threads
+from pattern_bounds.reading.grid import Codes, first_rows
+from pattern_bounds.threads import FOR_TABLES, in_threads
 
 _LONGEST = 80  # beyond this, a string for each cell is the faster way
 _ROWS_AT_ONCE = 2**15
@@ -122,7 +123,7 @@ class Spans:
         def is_equal(rows: slice) -> bool:
             return np.array_equal(self.at(rows)._words(), self.at(others[rows])._words())
 
-        return all(in_threads(is_equal, (rows for rows, _ in self._parts())))
+        return all(in_threads(is_equal, (rows for rows, _ in self._parts()), FOR_TABLES))
 
 
 def _first_alike(keys: np.ndarray) -> Ints:

@@ -20,6 +20,16 @@ def paired(first: Ints, second: Ints) -> Ints:
     return pd.factorize(first.astype(np.int64) * (int(second.max()) + 1) + second)[0]
 
 
+def all_distinct(*codes: Ints) -> bool:
+    """True only if no two rows agree in all the codes. Sorting is far quicker than hashing."""
+    combined = codes[0].astype(np.uint64)
+    for more in codes[1:]:
+        # An overflow can only make rows look equal.
+        combined = combined * np.uint64(more.max() + 1) + more.astype(np.uint64)
+    combined.sort()
+    return bool((combined[1:] != combined[:-1]).all())
+
+
 def repeated(codes: Ints) -> Bools:
     """True where a code has occurred before."""
     if (np.diff(codes) > 0).all():

@@ -72,7 +72,7 @@ def read_timeline(
         _refuse_what_needs_times(table, keys, duplicates)
         return _in_file_order(table, keys)
     times = table.times(column, series=_runs(table, keys))
-    distinct, step = _ranks(times.values)
+    distinct, step = ranks(times.values)
     if not (keys.series or keys.cutoff):
         _report_order(table, column, step)
     cutoffs = None
@@ -131,7 +131,8 @@ def _runs(table: Table, keys: Keys) -> Ints | None:
     return functools.reduce(repeats.paired, (table.codes(str(name)).of_row for name in columns))
 
 
-def _ranks(values: Floats) -> tuple[Floats, Ints]:
+def ranks(values: Floats) -> tuple[Floats, Ints]:
+    """The distinct values in order, and each value's place among them."""
     if (values[1:] > values[:-1]).all():
         return values, np.arange(len(values))
     codes, distinct = pd.factorize(values, sort=True)
@@ -172,13 +173,14 @@ def _one_row_a_forecast(
     table: Table, keys: Keys, values: Sequence[str], step: Ints, cutoffs: Times | None
 ) -> tuple[Keys, Bools, int | None]:
     """Drops exact copies, and finds a series column that goes by another name."""
-    slot, everything = step, np.ones(table.rows, dtype=bool)
+    codes, everything = [step], np.ones(table.rows, dtype=bool)
     if keys.series:
-        slot = repeats.paired(slot, table.codes(keys.series).of_row)
-    if cutoffs is not None and repeats.repeated(slot).any():
-        slot = repeats.paired(slot, pd.factorize(cutoffs.values, use_na_sentinel=False)[0])
-    if not repeats.repeated(slot).any():
+        codes.append(table.codes(keys.series).of_row)
+    if cutoffs is not None:
+        codes.append(pd.factorize(cutoffs.values, use_na_sentinel=False)[0])
+    if repeats.all_distinct(*codes):
         return keys, everything, None
+    slot = functools.reduce(repeats.paired, codes)
     kept = ~repeats.copies(table, slot, _free_columns(table, keys, ()))
     clashes = repeats.repeated(slot) & kept
     if clashes.any():

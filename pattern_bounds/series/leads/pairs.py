@@ -1,6 +1,5 @@
 """Which pairs of models are compared, the lead within each, and who is left a contender."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
@@ -13,12 +12,13 @@ from pattern_bounds.series.leads.approximate import diebold_mariano
 from pattern_bounds.series.leads.bounds.limits import Limits
 from pattern_bounds.series.leads.result import Lead, Share
 from pattern_bounds.series.leads.scoring.scores import Scores
+from pattern_bounds.threads import FOR_TABLES, cores
 
 MAX_MODELS_IN_PAIRS = 200
 MAX_PAIR_ROWS = 5 * 10**9
 MAX_PAIR_STREAMS = 10**6
 # NumPy works outside the interpreter's lock, which pays only on long arrays.
-ROWS_FOR_THREADS, MOST_THREADS = 50_000, 4
+ROWS_FOR_THREADS = 50_000
 # A mean loss below this is none, and has no shares.
 SMALLEST_LOSS = 1e-150
 
@@ -69,7 +69,7 @@ def leads_of(
 ) -> list[Lead]:
     """The first K − 1 pairs, those of the best model or of the baseline, get a projection."""
     worth_it = len(scores.grouping.rows) >= ROWS_FOR_THREADS
-    pool = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1) if worth_it else 1)
+    pool = ThreadPoolExecutor(min(FOR_TABLES, cores()) if worth_it else 1)
     try:
         jobs = [
             pool.submit(_lead, scores, limits, names, pair, project=place < len(names) - 1)

@@ -9,7 +9,8 @@ import pytest
 from benchmarks.neighbours import pair_shares
 from benchmarks.people import FEATURES, people
 from benchmarks.people_words import surnames
-from pattern_bounds.patterns.neighbours import best, keys, text, threads, walk
+from pattern_bounds import threads
+from pattern_bounds.patterns.neighbours import best, keys, text, walk
 from pattern_bounds.patterns.neighbours.likeness import Index
 from pattern_bounds.patterns.neighbours.pairs import candidate_pairs
 from pattern_bounds.patterns.neighbours.space import space_of

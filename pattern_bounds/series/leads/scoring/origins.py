@@ -8,6 +8,7 @@ import pandas as pd
 
 from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.errors import InputError
+from pattern_bounds.series.data.timeline import ranks
 from pattern_bounds.series.leads.checks import Cells
 from pattern_bounds.series.leads.options import MAX_STREAMS
 
@@ -49,6 +50,7 @@ def find_origins(
             "or leave the emptiest models out of --predictions."
         )
     step = timeline.step[rows]
+    of_row: Ints
     if timeline.cutoffs is None or timeline.times is None:
         is_first = np.diff(step, prepend=-1) > 0
         of_row, ends = np.cumsum(is_first) - 1, step[is_first]
@@ -59,7 +61,7 @@ def find_origins(
     else:
         times, cutoffs = timeline.times.values, timeline.cutoffs.values
         _check_cutoffs(cells, times[timeline.step], cutoffs, horizon)
-        of_row, made = pd.factorize(cutoffs[rows], sort=True)
+        made, of_row = ranks(cutoffs[rows])
         ends = np.zeros(len(made), dtype=np.int64)
         np.maximum.at(ends, of_row, step)
         begun, whole = cutoffs >= made[0], _whole_windows(made, ends, times)

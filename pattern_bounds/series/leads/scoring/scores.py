@@ -11,6 +11,7 @@ from pattern_bounds.series.input_options import SMALLEST_SCALE
 from pattern_bounds.series.leads.bounds.units import Units, spans
 from pattern_bounds.series.leads.scoring.grouping import Grouping
 from pattern_bounds.series.losses import OF_PROBABILITIES, Loss
+from pattern_bounds.threads import FOR_TABLES, in_threads
 
 
 @dataclass(frozen=True)
@@ -78,18 +79,21 @@ def score_forecasts(
     def arranged(column: Floats) -> Floats:
         return grouping.arranged(column if scale is None else column / scale)
 
-    truth, forecasts = arranged(truth), [arranged(column) for column in values]
+    truth = arranged(truth)
     missing = np.isnan(truth)
 
-    def unit_losses(loss: Loss) -> Iterator[Floats]:
-        return (_unit_losses(grouping, loss.of(truth, column), missing) for column in forecasts)
+    def scored(column: Floats) -> tuple[Floats, Floats, Floats]:
+        forecast = arranged(column)
+        losses = _unit_losses(grouping, loss.of(truth, forecast), missing)
+        return forecast, losses, _size(grouping, loss, forecast)
 
-    losses, observed = list(unit_losses(loss)), _observed(grouping, missing)
-    sizes = [_size(grouping, loss, column) for column in forecasts]
-    with np.errstate(over="ignore"):
-        whole = () if loss.cap is None else unit_losses(replace(loss, cap=None))
-        uncapped = [float(one.mean()) for one in whole]
-    return Scores(grouping, losses, sizes, observed, loss, forecasts, uncapped)
+    forecasts, losses, sizes = zip(*in_threads(scored, values, FOR_TABLES), strict=True)
+    uncapped = []
+    if loss.cap is not None:
+        whole = (replace(loss, cap=None).of(truth, forecast) for forecast in forecasts)
+        with np.errstate(over="ignore"):
+            uncapped = [float(_unit_losses(grouping, one, missing).mean()) for one in whole]
+    return Scores(grouping, losses, sizes, _observed(grouping, missing), loss, forecasts, uncapped)
 
 
 def score_losses(grouping: Grouping, given: Sequence[Floats], largest: float) -> Scores:

@@ -10,6 +10,8 @@ Done = TypeVar("Done")
 
 # Each thread holds its part's temporary arrays.
 MOST_THREADS = 16
+# For passes over a whole table, whose parts are large.
+FOR_TABLES = 4
 
 
 def cores() -> int:
@@ -17,11 +19,13 @@ def cores() -> int:
     return min(len(allowed) or os.cpu_count() or 1, MOST_THREADS)
 
 
-def in_threads(work: Callable[[Part], Done], parts: Iterable[Part]) -> list[Done]:
+def in_threads(
+    work: Callable[[Part], Done], parts: Iterable[Part], most: int = MOST_THREADS
+) -> list[Done]:
     parts = list(parts)
-    if min(len(parts), cores()) <= 1:
+    if (count := min(len(parts), cores(), most)) <= 1:
         return [work(part) for part in parts]
-    with ThreadPoolExecutor(cores()) as pool:
+    with ThreadPoolExecutor(count) as pool:
         return list(pool.map(work, parts))
 
 
