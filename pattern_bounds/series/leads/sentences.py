@@ -137,7 +137,8 @@ def next_steps(result: Comparison) -> list[str]:
     if any(interval.level is None for interval in result.coverage):
         steps.append("Give the intended coverage with --level; Prophet's default is 80.")
     if not steps and result.gate is None:
-        steps.append("--baseline NAME --min-lead X makes this a gate that may run every night.")
+        flags = "--min-lead X" if "baseline" in result.config else "--baseline NAME --min-lead X"
+        steps.append(f"{flags} makes this a gate that may run every night.")
     return steps
 
 
