@@ -19,7 +19,7 @@ NEGATIVE_WEIGHT_ALONE = 20.0
 PENALTY_ALONE = 0.3
 # A slope of 1 takes this share of the curve that a comparison has by itself.
 SHARE_OF_ALONE = 0.6
-MOST_STEPS = 150
+MOST_STEPS = 600
 
 
 def learn_rising_curves(true: Examples, false: Examples, rng: np.random.Generator) -> Ints:
@@ -51,9 +51,7 @@ def _with_own_curve(true: Examples, false: Examples, row: int) -> Floats:
 
 def _together(bases: list[Floats], true: Examples, false: Examples) -> Floats:
     levels = np.hstack([true.levels, false.levels])
-    design = np.hstack(
-        [basis.astype(np.float32)[row] for basis, row in zip(bases, levels, strict=True)]
-    )
+    design = np.hstack([basis[row] for basis, row in zip(bases, levels, strict=True)])
     is_true = np.arange(len(design)) < len(true.shares)
     # The penalty is weighed against the number of true pairs, which are the scarce evidence.
     weights = len(true.shares) * np.concatenate([true.shares, NEGATIVE_WEIGHT * false.shares])
@@ -77,14 +75,14 @@ def _fit(
 
     def loss(point: Floats) -> tuple[float, Floats]:
         slopes = point[:-1]
-        margins = signs * (design @ slopes.astype(design.dtype) + point[-1])
+        margins = signs * (design @ slopes + point[-1])
         pulls = -weights * signs * expit(-margins)
         value = weights @ np.logaddexp(0, -margins) + penalty * slopes @ slopes / 2
-        return value, np.append(pulls.astype(design.dtype) @ design + penalty * slopes, pulls.sum())
+        return value, np.append(pulls @ design + penalty * slopes, pulls.sum())
 
     bounds = [(0 if rising else None, None) for rising in (*rises, False)]
-    # A fit that stops early is still a valid score.
-    limits = {"maxiter": MOST_STEPS, "ftol": 1e-6}
+    # Any fit is a valid score, but one that stops early differs from one processor to the next.
+    limits = {"maxiter": MOST_STEPS, "ftol": 1e-12, "maxcor": 30}
     start = np.zeros(len(bounds))
     best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=limits).x
     return best[:-1], float(best[-1])
