@@ -68,7 +68,8 @@ def run(source: Source, options: MixingOptions) -> Report:
         optional["naive_risk"] = naive_risk
     if rival is not None:
         optional["leads"], doubts = leads_of(sample, rival, best, options.lags, options.limit)
-        warnings += doubts
+        # The warning about long memory already gives the same advice.
+        warnings += () if floors else doubts
     theorems = published_theorems(sample, selected, options.seed)
     capped = {"capped_share": sample.capped_share(selected)}
     report = Report(
