@@ -30,4 +30,5 @@ def in_threads(
 
 
 def slices(count: int, size: int) -> list[slice]:
+    size = max(size, 1)
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]

@@ -1,6 +1,7 @@
 """The vocabulary in which options are declared."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
@@ -131,4 +132,6 @@ class Options(BaseModel):
     def recorded(self) -> dict[str, Any]:
         """The report's `config`: what affects the numbers, in a form that repeats the run."""
         names = {name for name in type(self).model_fields if self.about(name)["recorded"]}
+        # A DataFrame that stood in for a file cannot be written down.
+        names -= {name for name in self.file_names() if not isinstance(getattr(self, name), Path)}
         return self.model_dump(mode="json", include=names, exclude_none=True)

@@ -72,7 +72,7 @@ def report(where: Any, options: ReportOptions) -> AuditReport:
     sample = sample_of(reviews, known, plan)
 
     candidates, against = folder.store.clusterings
-    families = [Family(candidates, len(candidates) + fixed["reserve"])]
+    families = [Family(candidates, plan.places)]
     if options.later is not None:
         sheets.append(read_table(options.later, options, role="later"))
         columns = columns_named(sheets[-1], options.predicted, "--predicted")

@@ -1,8 +1,7 @@
 """Options that say what names a record, what is true of it, and what a matcher made of it."""
 
 from collections import Counter
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from pydantic import model_validator
 
@@ -31,12 +30,6 @@ class KeyOptions(Options):
         "Column of each record's table; 'source_dataset' is found.",
         metavar="COL",
     )
-
-    def recorded(self) -> dict[str, Any]:
-        """A DataFrame that stood in for a file is left out."""
-        files = {name: getattr(self, name) for name in self.file_names()}
-        frames = {name: None for name, file in files.items() if not isinstance(file, Path)}
-        return super(KeyOptions, self.model_copy(update=frames)).recorded()
 
 
 class LabelOptions(KeyOptions):

@@ -1,5 +1,6 @@
 """What every step of reading one file shares: its name, its options and the guesses so far."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pattern_bounds.errors import InputError
@@ -66,6 +67,12 @@ class CellError(Exception):
 def shown(text: str) -> str:
     """A user's text in a message: quoted, escaped and short."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def some(items: Sequence[object], count: int | None = None, most: int = 5) -> str:
+    """The first few of `count` items."""
+    rest = (len(items) if count is None else count) - len(items[:most])
+    return ", ".join(map(str, items[:most])) + (f" and {rest:,} more" if rest else "")
 
 
 def counted(count: int, noun: str) -> str:

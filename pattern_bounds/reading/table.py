@@ -11,7 +11,7 @@ import numpy as np
 from pattern_bounds.arrays import Bools, Floats, Ints, Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.column_names import loose, name_columns
-from pattern_bounds.reading.context import CellError, Context, shown
+from pattern_bounds.reading.context import CellError, Context, shown, some
 from pattern_bounds.reading.date_columns import DateColumns
 from pattern_bounds.reading.dates import Dates, to_seconds
 from pattern_bounds.reading.grid import Codes, Grid
@@ -24,6 +24,10 @@ from pattern_bounds.reading.numbers import MISSING, number_in, truth_values, why
 Content = Literal["number", "date", "text", "empty"]
 _MOSTLY = 0.9
 ROW_NUMBERS = "(row number)"
+
+
+def listed_columns(names: Sequence[str]) -> str:
+    return some(list(map(shown, names)), most=12)
 
 
 @dataclass(frozen=True)
@@ -71,8 +75,7 @@ class Table:
         if near:
             hint = f"Did you mean {' or '.join(map(shown, near))}?"
         else:
-            more = f" and {len(self.columns) - 12:,} more" if len(self.columns) > 12 else ""
-            hint = f"Its columns are {', '.join(map(shown, self.columns[:12]))}{more}."
+            hint = f"Its columns are {listed_columns(self.columns)}."
         fix = f"Name the column with {flag}"
         if self._cells.delimiter is not None and not near:
             layout = f"{self.context.flag('header_line')} or {self.context.flag('delimiter')}"

@@ -196,6 +196,4 @@ def _config(sample: Sample, options: CompareOptions) -> dict[str, Any]:
         taken |= {"target": sample.forecasts.target, "loss": sample.forecasts.loss.name}
     if options.history is not None:
         taken["season"] = options.season or 1
-    if hasattr(options.history, "shape"):
-        taken["history"] = None
     return options.model_copy(update=taken).recorded()

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.auditing.clustering import Clustering, numbered
 from pattern_bounds.patterns.auditing.limits import MAX_MEMBERSHIPS
+from pattern_bounds.patterns.candidates.partitions import common_refinement
 from pattern_bounds.patterns.data.keys import label_codes
 from pattern_bounds.progress import tracked
 from pattern_bounds.reading.numbers import MISSING
@@ -40,8 +40,7 @@ def local_codes(table: Table, codes: Ints, collection: str | None) -> Ints:
     """Equal labels in two collections get two codes. Codes count from 0 in order of appearance."""
     if collection is None:
         return codes
-    paired = table.codes(collection).of_row.astype(np.int64) * (table.rows + 1) + codes + 1
-    return np.where(codes < 0, -1, pd.factorize(paired)[0])
+    return np.where(codes < 0, -1, common_refinement(table.codes(collection).of_row, codes + 1))
 
 
 def column_clustering(

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Bools, Ints
+from pattern_bounds.patterns.candidates.partitions import common_refinement
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +77,6 @@ class Sample:
 
     def overlaps(self, clustering: Clustering) -> Ints:
         """For each member, how many records share both its true and its predicted cluster."""
-        both = self.of_member.astype(np.int64) * len(clustering.sizes)
-        both += clustering.of_record[self.members]
-        cell = pd.factorize(both)[0]
+        cell = common_refinement(self.of_member, clustering.of_record[self.members])
         counts: Ints = np.bincount(cell)[cell]
         return counts

@@ -1,8 +1,8 @@
 """An audit's answer in a sentence."""
 
 from pattern_bounds.patterns.auditing.result import AuditDraw, AuditReport, Candidate, Interval
-from pattern_bounds.patterns.auditing.words import METRICS, down, near, some
-from pattern_bounds.reading.context import counted, shown
+from pattern_bounds.patterns.auditing.words import METRICS, down, near
+from pattern_bounds.reading.context import counted, shown, some
 from pattern_bounds.report.text import confidence
 
 

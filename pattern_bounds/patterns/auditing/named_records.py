@@ -9,8 +9,7 @@ from pattern_bounds.arrays import Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.auditing.folder import Folder
 from pattern_bounds.patterns.auditing.spreadsheet import as_number, could_become, unguarded
-from pattern_bounds.patterns.auditing.words import some
-from pattern_bounds.reading.context import shown
+from pattern_bounds.reading.context import shown, some
 from pattern_bounds.reading.table import Table
 
 KEY = re.compile(r"d(\d{1,9})r(\d{1,9})", re.IGNORECASE)

@@ -1,7 +1,7 @@
 """Options of the audit commands."""
 
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
@@ -133,11 +133,6 @@ class ReportOptions(FolderOptions, GateOptions):
     predicted: Names | None = option(
         None, CANDIDATES, "The columns of clusters in --later.", metavar="A,B"
     )
-
-    def recorded(self) -> dict[str, Any]:
-        """A DataFrame that stood in for a file is left out."""
-        frames = {n: None for n in self.file_names() if not isinstance(getattr(self, n), Path)}
-        return super(ReportOptions, self.model_copy(update=frames)).recorded()
 
     @model_validator(mode="after")
     def _later_has_columns(self) -> Self:

@@ -53,6 +53,11 @@ class Plan(Record):
     draws: tuple[Draw, ...]
 
     @property
+    def places(self) -> int:
+        """K: the candidates, and the places reserved for later ones."""
+        return len(self.candidates) + self.config["reserve"]
+
+    @property
     def key_columns(self) -> list[str]:
         return [column for column in (self.id_column, self.source_column) if column is not None]
 

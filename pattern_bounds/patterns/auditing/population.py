@@ -15,10 +15,9 @@ from pattern_bounds.patterns.auditing.candidates import (
 )
 from pattern_bounds.patterns.auditing.clustering import Clustering
 from pattern_bounds.patterns.auditing.limits import MAX_FEATURES
-from pattern_bounds.patterns.auditing.words import some
 from pattern_bounds.patterns.data.keys import Keys, find_keys
 from pattern_bounds.patterns.data.pairs import read_pairs
-from pattern_bounds.reading.context import shown
+from pattern_bounds.reading.context import shown, some
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.result import Notice
 

@@ -11,8 +11,8 @@ from pattern_bounds.patterns.auditing.clustering import Sample
 from pattern_bounds.patterns.auditing.folder import ANSWERS, Folder
 from pattern_bounds.patterns.auditing.marks import Marks
 from pattern_bounds.patterns.auditing.plan import Plan
-from pattern_bounds.patterns.auditing.words import draws_named, some
-from pattern_bounds.reading.context import shown
+from pattern_bounds.patterns.auditing.words import draws_named
+from pattern_bounds.reading.context import shown, some
 
 
 @dataclass(frozen=True)

@@ -168,7 +168,7 @@ class Session:
                 sample, self._chance, LIMITS[config["limit"]], config.get("max_size")
             )
             candidates = self.folder.store.clusterings[0]
-            level = config["delta"] / (len(candidates) + config["reserve"])
+            level = config["delta"] / plan.places
             for at in np.linspace(0, len(candidates) - 1, min(len(candidates), CANDIDATES_WATCHED)):
                 ratios = evidence.metrics(candidates[int(at)])
                 precision, recall = (

@@ -25,7 +25,7 @@ def draw_summary(
     """`numbers` are the draws that this run put into the worksheet."""
     reviewed = sum(draw.record in known for draw in plan.draws)
     config, size = plan.config, len(plan.draws)
-    level = config["delta"] / (len(candidates) + config["reserve"])
+    level = config["delta"] / plan.places
     limit, max_size = LIMITS[config["limit"]], config.get("max_size")
     assumptions = {"complete-review": True, "fixed-candidates": True, "max-size": max_size}
     return AuditDraw(

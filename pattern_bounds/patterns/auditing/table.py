@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pattern_bounds.options.common import ResultOptions
 from pattern_bounds.patterns.auditing.headline import draw_headline, featured, headline, metric_of
 from pattern_bounds.patterns.auditing.result import AuditDraw, AuditReport, Candidate, Mistake
-from pattern_bounds.patterns.auditing.words import METRICS, down, near, ranged, some, up
-from pattern_bounds.reading.context import counted
+from pattern_bounds.patterns.auditing.words import METRICS, down, near, ranged, up
+from pattern_bounds.reading.context import counted, some
 from pattern_bounds.report.page import Page
 from pattern_bounds.report.result import Overview
 

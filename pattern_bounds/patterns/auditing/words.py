@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 
 from pattern_bounds.patterns.auditing.result import Gain, Interval
+from pattern_bounds.reading.context import some
 
 METRICS = {
     "bcubed_precision": "B-cubed precision",
@@ -13,7 +14,6 @@ METRICS = {
     "pair_recall": "pair recall",
     "pair_f1": "pair F1",
 }
-NUMBERS_SHOWN = 5
 
 
 def ranged(value: Interval | Gain, places: int = 3, sign: str = "") -> str:
@@ -41,12 +41,6 @@ def _fixed(value: float | None, places: int, rounding: str) -> str:
     if value is None:
         return "-"
     return f"{Decimal(repr(value)).quantize(Decimal(10) ** -places, rounding) + 0:f}"
-
-
-def some(items: Sequence[object], count: int | None = None, most: int = NUMBERS_SHOWN) -> str:
-    """The first few of `count` items."""
-    rest = (len(items) if count is None else count) - len(items[:most])
-    return ", ".join(map(str, items[:most])) + (f" and {rest:,} more" if rest else "")
 
 
 def draws_named(numbers: Sequence[int]) -> str:

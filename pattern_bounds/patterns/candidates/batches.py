@@ -11,11 +11,6 @@ from pattern_bounds.patterns.data.patterns import Runs
 CELLS = 2**19
 
 
-def spans(length: int, step: int) -> list[slice]:
-    step = max(step, 1)
-    return [slice(start, min(start + step, length)) for start in range(0, length, step)]
-
-
 def weighted_spans(weights: Ints | Floats, most: float = CELLS) -> list[slice]:
     """Consecutive items, cut wherever their running weight passes a multiple of `most`."""
     if not len(weights):

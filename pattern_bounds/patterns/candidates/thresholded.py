@@ -8,12 +8,13 @@ from typing import ClassVar
 import numpy as np
 
 from pattern_bounds.arrays import Bools, Floats, Ints
-from pattern_bounds.patterns.candidates.batches import CELLS, pair_counts, pairs_within, spans
+from pattern_bounds.patterns.candidates.batches import CELLS, pair_counts, pairs_within
 from pattern_bounds.patterns.candidates.cost import LARGEST_ARRAY_BYTES, Cost
 from pattern_bounds.patterns.candidates.linkage import LINKAGES, Linkage, levels_of
 from pattern_bounds.patterns.candidates.pair_scores import ABSENT, PairScore
 from pattern_bounds.patterns.candidates.subsets import Subsets, Values
 from pattern_bounds.patterns.data.patterns import Runs
+from pattern_bounds.threads import slices
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ class Thresholded:
             matrix: Values = np.full(shape, ABSENT)
         else:
             matrix = np.zeros(shape, dtype=levels_of(self.cuts, self.cuts).dtype)
-        for rows in spans(size - 1, CELLS // (groups * size)):
+        for rows in slices(size - 1, CELLS // (groups * size)):
             i, j = np.nonzero(np.arange(rows.start, rows.stop)[:, None] < np.arange(size))
             i += rows.start
             matrix[:, i, j] = matrix[:, j, i] = self.pair_values(members[:, i], members[:, j])

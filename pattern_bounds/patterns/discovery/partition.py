@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.patterns.candidates.partitions import common_refinement
 from pattern_bounds.patterns.discovery.merging import Delegates, Judge, agglomerate
 from pattern_bounds.patterns.discovery.scored import ScoredPairs
 from pattern_bounds.threads import slices
@@ -41,7 +42,7 @@ def confidences(pairs: ScoredPairs, judge: Judge, patterns: Ints) -> Floats:
 
 def bcubed(found: Ints, true: Ints) -> tuple[float, float, float]:
     """Precision, recall and their harmonic mean."""
-    both = pd.factorize(found.astype(np.int64) * (true.max() + 1) + true)[0]
+    both = common_refinement(found, true)
     shared = np.bincount(both)[both]
     precision, recall = (float(np.mean(shared / np.bincount(k)[k])) for k in (found, true))
     return precision, recall, 2 * precision * recall / (precision + recall)

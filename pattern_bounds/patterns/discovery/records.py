@@ -19,8 +19,7 @@ from pattern_bounds.patterns.learned.search import similar_pairs
 from pattern_bounds.patterns.learned.values import Values, read_learned
 from pattern_bounds.patterns.neighbours.pairs import candidate_pairs
 from pattern_bounds.progress import tracked
-from pattern_bounds.reading.context import shown
-from pattern_bounds.reading.table import Table
+from pattern_bounds.reading.table import Table, listed_columns
 from pattern_bounds.report.result import Notice
 from pattern_bounds.threads import cores, in_threads, slices
 
@@ -63,8 +62,9 @@ def read_records(model: PairModel, table: Table, rows: Ints, collections: Ints) 
     found = {name: table.find(name) for name in model.names}
     if absent := [name for name, column in found.items() if column is None]:
         raise InputError(
-            f"{table.name} lacks {_listed(absent)}, which the model compares. Its columns are "
-            f"{_listed(table.columns)}. Rename them, or train with --features that both files have."
+            f"{table.name} lacks {listed_columns(absent)}, which the model compares. Its columns "
+            f"are {listed_columns(table.columns)}. Rename them, or train with --features that both "
+            "files have."
         )
     columns = [column for column in found.values() if column is not None]
     check_cells(table, len(rows), len(columns))
@@ -124,10 +124,3 @@ def _distinct(content: Iterable[Floats | Texts], collections: Ints) -> tuple[Int
     keys = content_keys([collections.astype(float), *content], len(collections))
     _, first_rows, of_row = np.unique(keys, return_index=True, return_inverse=True)
     return of_row, first_rows
-
-
-def _listed(names: Iterable[str], most: int = 12) -> str:
-    spelled = list(map(shown, names))
-    return ", ".join(spelled[:most]) + (
-        f" and {len(spelled) - most} more" if spelled[most:] else ""
-    )

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from pattern_bounds.patterns.discovery.options import DiscoverOptions
 from pattern_bounds.patterns.discovery.result import Discovery
+from pattern_bounds.reading.context import counted
 from pattern_bounds.report.page import Page
 from pattern_bounds.report.result import Overview
 from pattern_bounds.report.text import confidence, literal, rounded, rounded_up
@@ -52,7 +53,7 @@ def overview(found: Discovery) -> Overview:
             )
             name = f"{least:,}" if least == most else f"{least:,} to {most:,}"
             rows.append([name, *(f"{count:,}" for count in counts)])
-    sentence = f"Found {_counted(found.patterns, 'pattern')} in {_counted(found.data.rows, 'row')}."
+    sentence = f"Found {counted(found.patterns, 'pattern')} in {counted(found.data.rows, 'row')}."
     return Overview(sentence, ["size", "patterns", "rows", "rows with confidence < 0.8"], rows)
 
 
@@ -94,7 +95,3 @@ def _cut(found: Discovery, threshold: float) -> str:
     if found.score == "distance":
         return f"a distance of at most {rounded(threshold)}"
     return f"a score of at least {threshold:g}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pattern_bounds.arrays import Bools, Floats, Ints
-from pattern_bounds.patterns.candidates.batches import CELLS, spans, weighted_spans
+from pattern_bounds.patterns.candidates.batches import CELLS, weighted_spans
 from pattern_bounds.patterns.candidates.subsets import DrawnSubsets
 from pattern_bounds.patterns.candidates.thresholded import Thresholded
 from pattern_bounds.patterns.data.patterns import Patterns
@@ -11,6 +11,7 @@ from pattern_bounds.patterns.losses.block_sets import NO_OUTSIDER, Draws
 from pattern_bounds.patterns.losses.enumeration import Enumeration, own_scores
 from pattern_bounds.patterns.losses.work import set_counts
 from pattern_bounds.progress import tracked
+from pattern_bounds.threads import slices
 
 OBSERVATIONS_PER_BATCH = 5000
 
@@ -67,7 +68,7 @@ def _drawn_levels(candidates: Thresholded, draws: Draws) -> Ints:
     levels = linkage.levels.copy()
     group, draw = np.nonzero(draws.outsiders != NO_OUTSIDER)
     order = np.argsort(draws.outsiders[group, draw], kind="stable")
-    for span in spans(len(order), 8 * CELLS // draws.members.shape[1]):
+    for span in slices(len(order), 8 * CELLS // draws.members.shape[1]):
         groups, sets = group[order[span]], draw[order[span]]
         # Many draws share an outsider, which is compared with the members once.
         meetings, meeting = np.unique(

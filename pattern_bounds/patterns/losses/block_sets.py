@@ -7,9 +7,10 @@ from itertools import chain, combinations
 import numpy as np
 
 from pattern_bounds.arrays import Bools, Ints
-from pattern_bounds.patterns.candidates.batches import CELLS, draw_pairs, member_grid, spans
+from pattern_bounds.patterns.candidates.batches import CELLS, draw_pairs, member_grid
 from pattern_bounds.patterns.candidates.subsets import draw_masks
 from pattern_bounds.patterns.data.patterns import Patterns, Runs
+from pattern_bounds.threads import slices
 
 NO_OUTSIDER = -1
 # Draws from patterns up to this size are batched. Larger ones share their pair scores instead.
@@ -76,7 +77,7 @@ def draw_sets(
         inside = np.logical_or.reduceat(masks, starts, axis=1).sum(axis=1) == 1
         yield Draws(member_grid(whole), masks, np.full((1, count), NO_OUTSIDER), inside)
     else:
-        for span in spans(count, CELLS // 4):
+        for span in slices(count, CELLS // 4):
             pairs = span.stop - span.start
             left, right = draw_pairs(rng, whole[np.zeros(pairs, dtype=int)])
             inside = (data.pattern[left] == data.pattern[right])[:, None]

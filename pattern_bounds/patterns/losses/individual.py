@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.arrays import Bools, Floats, Ints
-from pattern_bounds.patterns.candidates.batches import CELLS, equal_sized, spans
+from pattern_bounds.patterns.candidates.batches import CELLS, equal_sized
 from pattern_bounds.patterns.candidates.cost import Cost
 from pattern_bounds.patterns.candidates.partitions import Partitions
 from pattern_bounds.patterns.data.patterns import Patterns
@@ -24,6 +24,7 @@ from pattern_bounds.patterns.losses.work import (
 from pattern_bounds.progress import tracked
 from pattern_bounds.selection.pattern_sections import Sampling
 from pattern_bounds.stats.rademacher import MOST_ROWS_ENUMERATED
+from pattern_bounds.threads import slices
 
 # A pattern is enumerated if that takes no more than its equal share of these.
 MISS_BUDGET = 3 * SECOND
@@ -94,7 +95,7 @@ def shifted_losses(losses: IndividualLosses, alpha: float, selector: str, sizes:
     # Signs are drawn against single precision, unless there are few enough rows to enumerate.
     kept_as = np.float32 if len(sizes) > MOST_ROWS_ENUMERATED else np.float64
     shifted: Floats = np.empty(losses.misses.shape, dtype=kept_as)
-    for rows in spans(len(shifted), CELLS // shifted.shape[1]):
+    for rows in slices(len(shifted), CELLS // shifted.shape[1]):
         misses = losses.empirical_misses[rows] - zero_function[rows]
         shifted[rows] = alpha * misses + (1 - alpha) * losses.empirical_links[rows]
     return shifted

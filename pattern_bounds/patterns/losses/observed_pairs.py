@@ -11,12 +11,12 @@ from pattern_bounds.patterns.candidates.batches import (
     draw_pairs,
     pair_counts,
     pairs_within,
-    spans,
 )
 from pattern_bounds.patterns.candidates.partitions import Partitions
 from pattern_bounds.patterns.data.patterns import Patterns, Runs
 from pattern_bounds.patterns.losses.overlaps import Overlaps
 from pattern_bounds.patterns.losses.work import SECOND, SetScorer
+from pattern_bounds.threads import slices
 
 BUDGET = SECOND
 MOST_DRAWS = 4_000_000
@@ -81,5 +81,5 @@ class _LinkCounter:
         self.sampled, draws = True, min(affordable, MOST_DRAWS)
         drawn = self.rng.multinomial(draws, counts / counts.sum())
         owners = np.repeat(np.arange(len(groups), dtype=np.int32), drawn * (counts > 0))
-        pairs = (draw_pairs(self.rng, groups[owners[span]]) for span in spans(len(owners), CELLS))
+        pairs = (draw_pairs(self.rng, groups[owners[span]]) for span in slices(len(owners), CELLS))
         return pairs, float(counts.sum()) / draws

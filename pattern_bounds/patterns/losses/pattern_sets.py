@@ -16,7 +16,6 @@ from pattern_bounds.patterns.candidates.batches import (
     draw_pairs,
     member_grid,
     pairs_within,
-    spans,
 )
 from pattern_bounds.patterns.candidates.scorer import Scorer
 from pattern_bounds.patterns.candidates.subsets import (
@@ -29,6 +28,7 @@ from pattern_bounds.patterns.candidates.subsets import (
 from pattern_bounds.patterns.candidates.thresholded import Thresholded
 from pattern_bounds.patterns.data.patterns import Runs
 from pattern_bounds.patterns.losses.work import SetScorer
+from pattern_bounds.threads import slices
 
 # How many sets to draw from each pattern, and the source of the draws.
 Sample = tuple[int, np.random.Generator]
@@ -57,11 +57,11 @@ class LinkedSubsets:
         return sums.divided_by(self._count)
 
     def _rows_that_may_link(self, owner: Ints, outsider: Ints) -> Iterator[tuple[Ints, Values]]:
-        for span in spans(len(owner), CELLS // self._members.shape[1]):
+        for span in slices(len(owner), CELLS // self._members.shape[1]):
             values = self._candidates.pair_values(self._members[owner[span]], outsider[span, None])
             carries = self._candidates.carries_strangers("greedy")
             live = np.arange(len(values)) if carries else np.flatnonzero(values.any(axis=1))
-            for piece in spans(len(live), CELLS // self._cells_per_row):
+            for piece in slices(len(live), CELLS // self._cells_per_row):
                 yield span.start + live[piece], values[live[piece]]
 
 
@@ -121,7 +121,7 @@ class MemberPairs:
             members = members[:, :1] + rng.integers(members.shape[1], size=(len(members), count))
         count = members.shape[1]
         sums = _SlotSums(len(self._candidates))
-        for span in spans(len(owner), CELLS // count):
+        for span in slices(len(owner), CELLS // count):
             used, place = _compact(slots[span])
             left, right = members[owner[span]].ravel(), np.repeat(outsider[span], count)
             sums.add(

@@ -23,7 +23,7 @@ from pattern_bounds.patterns.posing.problem import (
     check_magnitude,
     spelled,
 )
-from pattern_bounds.reading.context import shown
+from pattern_bounds.reading.context import shown, some
 from pattern_bounds.report.result import Notice
 
 # The distances between a scorer's candidates are held as a square matrix.
@@ -107,8 +107,7 @@ def by_scorer(
     def describe(members: list[int]) -> str:
         rows = sorted(data.rows[members].tolist())
         places = [table.place(row).removeprefix(f"{table.name}, ") for row in rows[:PLACES_SHOWN]]
-        more = f" and {len(rows) - len(places):,} more" if len(rows) > len(places) else ""
-        return f"{table.name}, {', '.join(places)}{more}"
+        return f"{table.name}, {some(places, len(rows), PLACES_SHOWN)}"
 
     records = records_of(labels, columns, data.rows)
     return Problem(

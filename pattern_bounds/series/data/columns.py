@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.errors import InputError
+from pattern_bounds.reading.context import some
 from pattern_bounds.reading.limits import MAX_CANDIDATES
 from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.labels import yes_or_no
@@ -18,9 +19,7 @@ NAMES_SHOWN = 8
 
 
 def listed(names: Sequence[str]) -> str:
-    shown = ", ".join(map(repr, names[:NAMES_SHOWN]))
-    hidden = len(names) - NAMES_SHOWN
-    return f"{shown} and {hidden:,} more" if hidden > 0 else shown
+    return some(list(map(repr, names)), most=NAMES_SHOWN)
 
 
 def holds_numbers(table: Table, column: str) -> bool:

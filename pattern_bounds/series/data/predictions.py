@@ -35,9 +35,18 @@ class Predictions:
 
 
 def read_predictions(
-    table: Table, timeline: Timeline, target: str, columns: Sequence[str], labels: bool | None
+    table: Table,
+    timeline: Timeline,
+    target: str,
+    columns: Sequence[str],
+    loss: str | None,
+    cap: float | None,
 ) -> Predictions:
-    """`labels` says whether the loss is zero-one. With None, the columns decide."""
+    """`loss` and `cap` are the user's flags. With neither, the columns show if they hold labels."""
+    labels = loss == "zero-one" if loss else None
+    if labels is None and cap is not None and holds_numbers(table, target):
+        # With a cap both losses would be `declared`, so the sample must not choose between them.
+        labels = False
     names = [target, *columns]
     if labels is not False and _are_words(table, timeline, names, labels):
         codes = shared_codes(table, names, timeline.rows)

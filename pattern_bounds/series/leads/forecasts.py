@@ -133,10 +133,7 @@ def _points(
     cells: Cells, target: str, names: Sequence[str], loss: LossName | None, cap: float | None
 ) -> tuple[Floats, list[Floats], LossName]:
     table = cells.table
-    labels = loss == "zero-one" if loss else None
-    if labels is None and cap is not None and holds_numbers(table, target):
-        labels = False
-    given = read_predictions(table, cells.timeline, target, names, labels)
+    given = read_predictions(table, cells.timeline, target, names, loss, cap)
     points = list(given.predicted.T)
     if given.are_labels:
         if loss is None:

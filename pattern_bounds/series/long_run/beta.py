@@ -40,6 +40,10 @@ class Dependence:
     def declared(self) -> Beta | None:
         return self.beta if self.estimate is None else None
 
+    @property
+    def is_estimated(self) -> bool:
+        return self.estimate is not None and self.beta is not None
+
     def stretched(self, factor: float) -> Self:
         """How far the candidates look back is known, so the lags are not stretched."""
         if self.beta is None or factor == 1:

@@ -94,7 +94,7 @@ class Certifier:
 def floors_of(sample: Sample, best: Sequence[int]) -> dict[int, float]:
     """Empty unless β is estimated and the losses show long memory. In the loss's units."""
     dependence, losses = sample.dependence, sample.losses
-    if dependence.estimate is None or dependence.beta is None:
+    if not dependence.is_estimated:
         return {}
     swings = find_swings([losses[:, candidate] for candidate in best])
     if swings is None:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from pattern_bounds.arrays import Floats
 from pattern_bounds.series.dependence.drift import check_drift
 from pattern_bounds.series.dependence.refute import check_beta
@@ -18,21 +16,25 @@ class Doubts:
     contradicted: bool
     outlasts: bool
 
+    def __or__(self, other: "Doubts") -> "Doubts":
+        return Doubts(self.contradicted or other.contradicted, self.outlasts or other.outlasts)
 
-def doubts_about(model: Floats, baseline: Floats, width: float, dependence: Dependence) -> Doubts:
-    """Noise that both losses share can hide a fault in their difference, so all three are checked.
+
+def doubts_about(losses: Floats, dependence: Dependence, material: float | None = None) -> Doubts:
+    """Of one series. `material` is the smallest change that matters, if not the usual one."""
+    series, beta, declared = losses[:, None], dependence.beta, dependence.declared
+    drifts = check_drift(series, 0, declared, material).drifts
+    refuted = beta is not None and check_beta(series, 0, beta).refuted is not None
+    return Doubts(drifts or (refuted and declared is not None), refuted and declared is None)
+
+
+def doubts_about_difference(
+    model: Floats, baseline: Floats, width: float, dependence: Dependence
+) -> Doubts:
+    """Noise that both losses share can hide a fault that only their difference shows.
 
     `width` is that of the lead's interval: a change of half as much matters.
     """
     halves = (1 + baseline - model) / 2
-    series, declared = np.array([model, baseline, halves]).T, dependence.declared
-    drifts = any(
-        check_drift(series, column, declared, material).drifts
-        for column, material in enumerate((None, None, width / 4))
-    )
-    if dependence.beta is None:
-        return Doubts(drifts, outlasts=False)
-    refuted = any(check_beta(series, k, dependence.beta).refuted is not None for k in range(3))
-    if declared is not None:
-        return Doubts(drifts or refuted, outlasts=False)
-    return Doubts(drifts, outlasts=refuted or find_swings([halves]) is not None)
+    swings = dependence.is_estimated and find_swings([halves]) is not None
+    return doubts_about(halves, dependence, width / 4) | Doubts(False, swings)

@@ -12,7 +12,7 @@ from pattern_bounds.series.bounds.certificate import certify, certify_excess
 from pattern_bounds.series.dependence.layout import BlockLayout
 from pattern_bounds.series.dependence.swings import find_swings
 from pattern_bounds.series.long_run.beta import Dependence, estimated_dependence
-from pattern_bounds.series.long_run.lead_checks import doubts_about
+from pattern_bounds.series.long_run.lead_checks import doubts_about, doubts_about_difference
 from pattern_bounds.series.long_run.notices import lead_notices
 from pattern_bounds.series.long_run.sample import Sample
 
@@ -29,8 +29,11 @@ def leads_of(
         dependence = estimated_dependence(np.hstack([losses, halves]), lags)
     intervals = lead_intervals(losses, baseline, models, dependence, sample.part.delta, limit)
     names, leads, outlasting = sample.scored.names, [], []
+    of_baseline = doubts_about(losses[:, baseline], dependence)
     for model, interval in zip(models, intervals, strict=True):
-        doubts = doubts_about(losses[:, model], losses[:, baseline], np.ptp(interval), dependence)
+        pair = losses[:, model], losses[:, baseline]
+        doubts = of_baseline | doubts_about(losses[:, model], dependence)
+        doubts |= doubts_about_difference(*pair, np.ptp(interval), dependence)
         lower, estimate, upper = sample.largest * interval
         leads.append(
             Lead(
@@ -60,12 +63,11 @@ def lead_intervals(
     # One test for each candidate's ceiling, and one for each side of each lead.
     layout = dependence.layout(steps, delta, 3 * candidates - 2)
     ceiling = functools.cache(lambda k: certify(losses[:, k], layout, limit).ceiling)
-    estimated = dependence.estimate is not None and dependence.beta is not None
 
     def excess(one: int, rival: int) -> float:
         pair = losses[:, one], losses[:, rival]
         bound = certify_excess(*pair, ceiling(one), layout, limit)
-        return max(bound, _floor(*pair, layout)) if estimated else bound
+        return max(bound, _floor(*pair, layout)) if dependence.is_estimated else bound
 
     rows = []
     for model in models:

@@ -10,7 +10,6 @@ from pattern_bounds.report.result import Notice
 from pattern_bounds.series.data.columns import (
     DEFAULT_TARGET,
     found_predictions,
-    holds_numbers,
     loss_columns,
     named_columns,
     target_column,
@@ -50,11 +49,7 @@ def score_points(
         table.parse_numbers([target, *names])
     else:
         names = found_predictions(table, timeline, target)
-    labels = loss == "zero-one" if loss else None
-    if labels is None and cap is not None and holds_numbers(table, target):
-        # With a cap both losses would be `declared`, so the sample must not choose between them.
-        labels = False
-    given = read_predictions(table, timeline, target, names, labels)
+    given = read_predictions(table, timeline, target, names, loss, cap)
     taken = "zero-one" if given.are_labels else loss or "absolute"
     if given.are_labels:
         refuse_cap_on_labels(cap)
