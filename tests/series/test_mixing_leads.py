@@ -60,6 +60,8 @@ def faulty_losses(fault, steps=4000):
         "none": (other, old),
         "the baseline drifts": (other, old + np.linspace(0, 0.5, steps)),
         "the model sticks": (np.repeat(other[: steps // 10], 10), old),
+        "the model sticks, too faintly for the difference": (0.2 + spells / 10, old),
+        "the baseline sticks, too faintly for the difference": (other, 0.9 + spells / 100),
         "the difference sticks": (shared - spells, shared + spells),
         "the lead flips": (shared - flip, shared + flip + noise),
     }[fault]
@@ -72,6 +74,8 @@ def faulty_losses(fault, steps=4000):
         ("none", [False, False]),
         ("the baseline drifts", [True, True]),
         ("the model sticks", [False, True]),
+        ("the model sticks, too faintly for the difference", [False, True]),
+        ("the baseline sticks, too faintly for the difference", [True, True]),
         ("the difference sticks", [False, True]),
         ("the lead flips", [False, True]),
     ],
