@@ -760,7 +760,7 @@ def mixing(
         ar1: Coefficient of a Gaussian AR(1).
         lags: How many steps back the candidates look.
         duplicates: What to do with repeated times. One of: first, last, mean.
-        baseline: Also bound each candidate's long-run lead over this one.
+        baseline: Also bound the ten best's long-run leads over this one.
         features: Inputs of kernel models.
         kernel: rbf by default. One of: rbf, linear, poly.
         gamma: The kernel's γ.

@@ -93,7 +93,7 @@ class MixingOptions(BetaOptions, QuantileOptions, ColumnOptions, EngineOptions):
         metavar="COL",
     )
     baseline: Name | None = option(
-        None, CANDIDATES, "Also bound each candidate's long-run lead over this one.", metavar="NAME"
+        None, CANDIDATES, "Also bound the ten best's long-run leads over this one.", metavar="NAME"
     )
     features: Names | None = option(None, CANDIDATES, "Inputs of kernel models.", metavar="A,B")
     kernel: KernelName | None = option(None, KERNEL, "rbf by default.")
