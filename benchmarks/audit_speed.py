@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.figures import Figures
-from benchmarks.people import people
 from benchmarks.timing import PBOUND, Cost, process_cost
+from simulations.people import people
 
 REVIEWER = Path(__file__).parent.parent / "examples" / "simulated_reviewer.py"
 READ = "import pandas, sys; pandas.read_csv(sys.argv[1])"

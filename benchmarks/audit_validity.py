@@ -1,19 +1,14 @@
 """How often an audit's bounds fail, and what it certifies on real listings."""
 
-import json
 import os
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from benchmarks import audit_trials as trials
 from benchmarks.figures import Figures
-from pattern_bounds.patterns.audit import labels, report
-from pattern_bounds.patterns.audit_drawing import draw
-from pattern_bounds.patterns.auditing.options import DrawOptions, LabelsOptions, ReportOptions
+from simulations import audit_trials as trials
+from simulations.audit_chicago import audits_of
 
 RUNS = 300
 CASES = {
@@ -29,7 +24,6 @@ CASES = {
 }
 # These look many times in each run.
 SLOW = (trials.stopping, trials.stopping_with_u)
-FEATURES = ("Site name", "Address", "Zip", "Phone")
 AUDITS = 40
 
 
@@ -64,22 +58,7 @@ def _failures(runs: int) -> Figures:
 
 
 def chicago(folder: Path, audits: int) -> list[Figures]:
-    data = folder / "chicago_sites.csv"
-    truth = pd.read_csv(data, dtype=str)[["Id", "True Id"]].rename(columns={"Id": "id"})
-    splink = {"id": "Id", "pairs": folder / "chicago_splink_pairs.csv.gz", "thresholds": 0.9}
-    exact = labels(data, LabelsOptions(**splink, pattern="True Id")).candidates[0].metrics
-    lowers, listed, matches, rows = [], 0, 0, []
-    for seed in range(audits):
-        with tempfile.TemporaryDirectory() as scratch:
-            into = Path(scratch) / "review"
-            draw(data, DrawOptions(**splink, features=FEATURES, max_size=18, seed=seed, into=into))
-            sheet = _reviewed(into / "worksheet.csv", truth)
-            matched = (sheet["same"] == "y") & (sheet["role"] != "drawn")
-            listed += (matched & (sheet["role"] == "suggested")).sum()
-            matches += matched.sum()
-            plan = json.loads((into / "plan.json").read_text())
-            rows += [1 + len(one["suggested"]) for one in plan["draws"]]
-            lowers.append([v.lower for _, v in report(into, ReportOptions()).candidates[0].metrics])
+    exact, lowers, listed, rows = audits_of(folder, audits)
     bounds = [
         (
             metric,
@@ -95,7 +74,7 @@ def chicago(folder: Path, audits: int) -> list[Figures]:
         "reviewer, and are withheld from the worksheet and its search."
     )
     found = (
-        f"{listed / matches:.1%}",
+        f"{listed:.1%}",
         f"{np.median(rows):g}",
         f"{np.mean(rows):.1f}",
         str(max(rows)),
@@ -110,12 +89,3 @@ def chicago(folder: Path, audits: int) -> list[Figures]:
             [found],
         ),
     ]
-
-
-def _reviewed(path: Path, truth: pd.DataFrame) -> pd.DataFrame:
-    sheet = pd.read_csv(path, dtype=str, keep_default_na=False).drop(columns="same")
-    drawn = sheet.loc[sheet["role"] == "drawn", ["draw", "id"]].merge(truth)
-    matches = drawn[["draw", "True Id"]].merge(truth)[["draw", "id"]].assign(same="y")
-    sheet = sheet.merge(matches, how="outer")
-    sheet.to_csv(path, index=False)
-    return sheet

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.compare_laws import LAWS, MISDECLARED, Law, independent
-from benchmarks.compare_trials import failures
 from benchmarks.figures import Figures
 from pattern_bounds import compare
 from pattern_bounds.report.text import rounded
-from pattern_bounds.series.leads.sentences import lead_limits, percent, percent_limits
+from pattern_bounds.series.compare.sentences import lead_limits, percent, percent_limits
+from simulations.compare_failures import DELTA, ORIGINS, failure_rates
+from simulations.compare_laws import LAWS, MISDECLARED, independent
 
-DELTA, ORIGINS = 0.2, 600
 REAL_FILES = (
     "beijing_forecasts.csv.gz",
     "bike_forecasts.csv.gz",
@@ -25,11 +24,6 @@ REAL_FILES = (
 def measure(scale: float) -> list[Figures]:
     folder = os.environ.get("PBOUND_REAL_DATA")
     return [_failures(scale), _widths(scale), *([_real_files(Path(folder))] if folder else [])]
-
-
-def failure_rates(law: Law, runs: int, origins: int = ORIGINS) -> np.ndarray:
-    random = np.random.default_rng(0)
-    return np.mean([failures(law(random, origins), DELTA) for _ in range(runs)], axis=0)
 
 
 def _failures(scale: float) -> Figures:

@@ -11,7 +11,14 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 
-from benchmarks.discover_trials import (
+from benchmarks.figures import Figures
+from pattern_bounds.patterns.discover import run as discover
+from pattern_bounds.patterns.discover.options import DiscoverOptions
+from pattern_bounds.patterns.matching.cluster import partition, threshold
+from pattern_bounds.patterns.matching.features import summaries
+from pattern_bounds.patterns.matching.features.saved import Rarity
+from pattern_bounds.patterns.matching.learn import fit, split
+from simulations.discover_trials import (
     chicago_halves,
     components,
     connect,
@@ -21,13 +28,7 @@ from benchmarks.discover_trials import (
     grow_greedily,
     shapes,
 )
-from benchmarks.figures import Figures
-from benchmarks.people import people
-from pattern_bounds.patterns import discover
-from pattern_bounds.patterns.discovery import partition, threshold
-from pattern_bounds.patterns.discovery.options import DiscoverOptions
-from pattern_bounds.patterns.learned import fit, split, summaries
-from pattern_bounds.patterns.learned.saved import Rarity
+from simulations.people import people
 
 Trial = tuple[pd.DataFrame, pd.DataFrame]
 FEW_COLUMNS = ["pattern", "first_name", "surname", "birth_date", "town", "postcode"]

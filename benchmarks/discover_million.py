@@ -2,7 +2,7 @@
 
 from benchmarks.discover_speed import HEADER, timed
 from benchmarks.figures import Figures
-from benchmarks.people import people
+from simulations.people import people
 
 
 def measure(scale: float) -> list[Figures]:

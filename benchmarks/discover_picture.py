@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from benchmarks.discover_trials import crimes, discovered, shapes
 from pattern_bounds.report.picture import render
+from simulations.discover_trials import crimes, discovered, shapes
 
 ALONE = "#BBBBBB"
 

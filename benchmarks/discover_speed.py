@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from benchmarks.discover_trials import f1_of
 from benchmarks.figures import Figures
-from benchmarks.people import people
 from benchmarks.people_splink import splink_cost
 from benchmarks.timing import PBOUND, Cost, process_cost
+from simulations.discover_trials import f1_of
+from simulations.people import people
 
 HEADER = ("run", "rows", "seconds", "peak GB", "B-cubed F1")
 

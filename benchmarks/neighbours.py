@@ -1,58 +1,22 @@
 """Counts the true pairs that the neighbour search finds, with no labels in its view."""
 
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from benchmarks.figures import Figures
-from benchmarks.people import FEATURES, people
-from pattern_bounds.arrays import Floats, Ints, Texts
-from pattern_bounds.options.reading import ReadingOptions
-from pattern_bounds.patterns.neighbours.columns import searched_columns
-from pattern_bounds.patterns.neighbours.look_alikes import LookAlikes
-from pattern_bounds.patterns.neighbours.pairs import candidate_pairs
+from pattern_bounds.patterns.matching.search.look_alikes import LookAlikes
+from pattern_bounds.patterns.matching.search.pairs import candidate_pairs
 from pattern_bounds.randomness import stream
-from pattern_bounds.reading.load import read_table
+from simulations.people import FEATURES, people
+from simulations.search_trials import Labelled, labelled, matches_shown, pair_shares
 
 DRAWS = 500
 SEED = 11
 SAMPLES = Path(__file__).parent.parent / "sample_data"
-
-
-@dataclass(frozen=True)
-class Labelled:
-    texts: list[Texts]
-    numbers: list[Floats]
-    truth: Ints
-
-
-def labelled(frame: pd.DataFrame, label: str, features: Sequence[str]) -> Labelled:
-    table = read_table(frame[list(features)], ReadingOptions())
-    return Labelled(*searched_columns(table, features), pd.factorize(frame[label])[0])
-
-
-def pair_shares(truth: Ints, left: Ints, right: Ints) -> tuple[float, float]:
-    """The shares of the true pairs that are found, and that found true pairs connect."""
-    true = truth[left] == truth[right]
-    links = coo_array((true[true], (left[true], right[true])), shape=(len(truth), len(truth)))
-    pieces = connected_components(links, directed=False)[1]
-    return true.sum() / _pairs_within(truth), _pairs_within(pieces) / _pairs_within(truth)
-
-
-def matches_shown(truth: Ints, drawn: Ints, shown: Sequence[Ints]) -> float:
-    found = sum((truth[rows] == truth[row]).sum() for row, rows in zip(drawn, shown, strict=True))
-    return found / (np.bincount(truth)[truth[drawn]] - 1).sum()
-
-
-def _pairs_within(clusters: Ints) -> int:
-    sizes = np.bincount(clusters)
-    return int((sizes * (sizes - 1)).sum()) // 2
 
 
 def measure(scale: float) -> list[Figures]:

@@ -7,9 +7,10 @@ from arch.covariance.kernel import Bartlett
 from mapie.risk_control.methods import compute_hoeffding_bentkus_p_value
 from scipy.special import ndtri
 
-from benchmarks import series_laws as laws
 from benchmarks.figures import Figures
-from benchmarks.series_trials import (
+from pattern_bounds.arrays import Floats
+from simulations import series_laws as laws
+from simulations.series_trials import (
     DELTA,
     Method,
     approximate,
@@ -19,7 +20,6 @@ from benchmarks.series_trials import (
     scaled,
     trial,
 )
-from pattern_bounds.arrays import Floats
 
 DRAWS = 300
 # A law, its steps, and the runs for one candidate and for the best of 50.

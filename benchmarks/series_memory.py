@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from benchmarks import series_laws as laws
-from benchmarks import series_slow_laws as slow
 from benchmarks.figures import Figures
-from benchmarks.series_trials import default_path, scaled
+from simulations import series_laws as laws
+from simulations import series_slow_laws as slow
+from simulations.series_trials import default_path, scaled
 
 STEPS, RUNS = 20_000, 300
 HEADER = ("law", "blocks alone fail", "fails", "fails, no warning", "warns", "drift", "slack")

@@ -2,9 +2,9 @@
 
 import itertools
 
-from benchmarks import series_laws as laws
 from benchmarks.figures import Figures
-from benchmarks.series_trials import declared, estimated, scaled, trial
+from simulations import series_laws as laws
+from simulations.series_trials import declared, estimated, scaled, trial
 
 STEPS = 20_000
 CORRELATIONS = (0, 0.5, 0.9, 0.99)

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.special import ndtri
 
 from benchmarks.figures import Figures
-from benchmarks.series_laws import markov
-from benchmarks.series_trials import DELTA
-from pattern_bounds.series.bounds.certificate import certify
-from pattern_bounds.series.dependence.layout import choose_layout
+from pattern_bounds.series.mixing.bounds.certificate import certify
+from pattern_bounds.series.mixing.dependence.layout import choose_layout
 from pattern_bounds.stats.upper_limit import ratio_quantile
+from simulations.series_laws import markov
+from simulations.series_trials import DELTA
 
 RISK = 0.1
 RUNS = 300

@@ -6,11 +6,11 @@ from typing import Any, Literal
 from numpy.typing import NDArray
 from pandas import DataFrame
 
-from pattern_bounds.patterns.auditing.result import AuditDraw as AuditDraw
-from pattern_bounds.patterns.auditing.result import AuditReport as AuditReport
-from pattern_bounds.patterns.discovery.result import Discovery as Discovery
+from pattern_bounds.patterns.audit.result import AuditDraw as AuditDraw
+from pattern_bounds.patterns.audit.result import AuditReport as AuditReport
+from pattern_bounds.patterns.discover.result import Discovery as Discovery
 from pattern_bounds.selection.report import Report as Report
-from pattern_bounds.series.leads.result import Comparison as Comparison
+from pattern_bounds.series.compare.result import Comparison as Comparison
 
 def audit_draw(
     data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,

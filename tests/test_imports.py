@@ -69,19 +69,13 @@ def test_every_package_that_the_source_imports_is_declared():
         assert declared & {name.lower().replace("_", "-") for name in providers[module]}, module
 
 
-def test_only_a_subjects_top_level_takes_a_commands_options():
+def test_only_the_top_of_a_commands_folder_takes_its_options():
     whole = {load(command.options).__name__ for command in COMMANDS.values()}
     strays = {
         f"{path.relative_to(PACKAGE)}: {name[-1]}"
         for subject in ("patterns", "series")
-        for path in (PACKAGE / subject).glob("*/**/*.py")
+        for path in (PACKAGE / subject).glob("*/*/**/*.py")
         for name in imported_names(path)
-        if name[-1] in whole and not is_named_by_the_registry(path)
+        if name[-1] in whole
     }
     assert not strays
-
-
-def is_named_by_the_registry(path):
-    module = ".".join(path.relative_to(PACKAGE).with_suffix("").parts)
-    entries = (code for command in COMMANDS.values() for code in (command.run, command.show))
-    return any(code and code.startswith(f"{module}:") for code in entries)

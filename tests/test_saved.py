@@ -8,8 +8,8 @@ import yaml
 
 from pattern_bounds import Report
 from pattern_bounds.commands.settings import resolve
-from pattern_bounds.patterns.options import BlockOptions, IndividualOptions
-from pattern_bounds.series.options import MixingOptions
+from pattern_bounds.patterns.engines.options import BlockOptions, IndividualOptions
+from pattern_bounds.series.mixing.options import MixingOptions
 
 KINDS = {"block": BlockOptions, "individual": IndividualOptions, "mixing": MixingOptions}
 VERSIONS = sorted((Path(__file__).parent / "saved").glob("[0-9]*"))

@@ -13,8 +13,8 @@ import yaml
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading import limits
 from pattern_bounds.reading.context import Context, shown
-from pattern_bounds.reading.decoding import to_utf8
-from pattern_bounds.reading.source import read_bytes
+from pattern_bounds.reading.formats.decoding import to_utf8
+from pattern_bounds.reading.formats.source import read_bytes
 
 Value = str | list[str] | None
 

@@ -31,6 +31,9 @@ class Spelled(str):
 
 def function_of(name: str, result: type) -> Callable[..., Any]:
     command = COMMANDS[name]
+    if command.show is not None:
+        # The printer registers how the result shows itself in a notebook.
+        load(command.show)
 
     def function(data: Any = None, **keywords: Any) -> Any:
         return launch(command, request_of(command, data, keywords))

@@ -7,9 +7,9 @@ from collections import defaultdict
 import numpy as np
 
 from pattern_bounds.reading.context import Context, shown
-from pattern_bounds.reading.date_fields import is_date
 from pattern_bounds.reading.grid import Grid
-from pattern_bounds.reading.numbers import is_number
+from pattern_bounds.reading.values.date_fields import is_date
+from pattern_bounds.reading.values.numbers import is_number
 
 _UNNAMED = re.compile(r"|Unnamed: 0(\.\d+)*")
 _INVISIBLE = " \t\n\u00a0\u200b\ufeff"

@@ -14,18 +14,18 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.options.common import STANDARD_INPUT
 from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.reading.context import Context, counted
-from pattern_bounds.reading.decoding import to_utf8
-from pattern_bounds.reading.delimited.cells import CsvCells
-from pattern_bounds.reading.delimited.dialect import split_records
-from pattern_bounds.reading.frames import FrameCells, as_frame, read_parquet
+from pattern_bounds.reading.formats.decoding import to_utf8
+from pattern_bounds.reading.formats.delimited.cells import CsvCells
+from pattern_bounds.reading.formats.delimited.dialect import split_records
+from pattern_bounds.reading.formats.frames import FrameCells, as_frame, read_parquet
+from pattern_bounds.reading.formats.json_cells import JsonCells
+from pattern_bounds.reading.formats.source import PARQUET, read_bytes, unpack
+from pattern_bounds.reading.formats.workbook import OLD_OFFICE, ZIP, sheet_as_csv
 from pattern_bounds.reading.grid import Grid
 from pattern_bounds.reading.guess import Guess
-from pattern_bounds.reading.json_cells import JsonCells
 from pattern_bounds.reading.limits import MAX_BYTES
-from pattern_bounds.reading.source import PARQUET, read_bytes, unpack
 from pattern_bounds.reading.table import Table
 from pattern_bounds.reading.totals import drop_totals
-from pattern_bounds.reading.workbook import OLD_OFFICE, ZIP, sheet_as_csv
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | pd.Series | np.ndarray
 

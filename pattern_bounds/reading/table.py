@@ -12,14 +12,14 @@ from pattern_bounds.arrays import Bools, Floats, Ints, Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.column_names import loose, name_columns
 from pattern_bounds.reading.context import CellError, Context, shown, some
-from pattern_bounds.reading.date_columns import DateColumns
-from pattern_bounds.reading.dates import Dates, to_seconds
 from pattern_bounds.reading.grid import Codes, Grid
 from pattern_bounds.reading.guess import Guess
-from pattern_bounds.reading.joined_times import join_times
-from pattern_bounds.reading.label_columns import LabelColumns
-from pattern_bounds.reading.number_columns import NumberColumns
-from pattern_bounds.reading.numbers import MISSING, number_in, truth_values, why_not_a_number
+from pattern_bounds.reading.values.date_columns import DateColumns
+from pattern_bounds.reading.values.dates import Dates, to_seconds
+from pattern_bounds.reading.values.joined_times import join_times
+from pattern_bounds.reading.values.label_columns import LabelColumns
+from pattern_bounds.reading.values.number_columns import NumberColumns
+from pattern_bounds.reading.values.numbers import MISSING, number_in, truth_values, why_not_a_number
 
 Content = Literal["number", "date", "text", "empty"]
 _MOSTLY = 0.9

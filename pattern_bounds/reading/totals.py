@@ -15,8 +15,8 @@ from pattern_bounds.arrays import Floats
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.context import Context, counted, shown
 from pattern_bounds.reading.grid import Grid, spread
-from pattern_bounds.reading.numbers import MISSING, is_number, number_in, readings
-from pattern_bounds.reading.values import is_total_label, is_value
+from pattern_bounds.reading.values.numbers import MISSING, is_number, number_in, readings
+from pattern_bounds.reading.values.recognise import is_total_label, is_value
 
 _MOST_ROWS, _MOST_COLUMNS, _SAMPLE_ROWS = 4, 20, 12
 _DIGIT = re.compile(r"\d")

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import singledispatch
 from typing import Any, Literal, Self
 
 from pattern_bounds.record import Record
@@ -40,6 +41,12 @@ class Overview:
     rows: Sequence[Sequence[str]]
 
 
+@singledispatch
+def overview_of(result: Record) -> Overview:
+    """Each command's text.py registers its own, so that a result imports no printer."""
+    return Overview("to_dict() gives the report.", (), ())
+
+
 class Result(Record):
     """A frozen result. `to_dict()` is the JSON report, and `from_dict()` opens a saved one.
 
@@ -54,11 +61,8 @@ class Result(Record):
     def from_dict(cls, saved: Mapping[str, Any]) -> Self:
         return cls.model_validate(saved)
 
-    def _overview(self) -> Overview:
-        raise NotImplementedError
-
     def __repr__(self) -> str:
-        overview = self._overview()
+        overview = overview_of(self)
         rows = [[literal(cell) for cell in row] for row in (overview.header, *overview.rows)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
@@ -67,7 +71,7 @@ class Result(Record):
     __str__ = __repr__
 
     def _repr_html_(self) -> str:
-        overview = self._overview()
+        overview = overview_of(self)
         rows = (_html_row("th", overview.header), *(_html_row("td", row) for row in overview.rows))
         return f"<p>{_html(overview.sentence)}</p><table>{''.join(rows)}</table>"
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.record import Config, Record, Terms
-from pattern_bounds.report.result import Assumption, Notice, Overview, Result, Status
+from pattern_bounds.report.result import Assumption, Notice, Result, Status
 from pattern_bounds.selection.pattern_sections import Column, Observed, PairCounts, Parts, Sampling
 from pattern_bounds.selection.series_sections import (
     Approximate,
@@ -95,8 +95,3 @@ class Report(Result):
     sensitivity: tuple[Sensitivity, ...] | None = None
     approximate: Approximate | None = None
     diagnostics: Diagnostics | None = None
-
-    def _overview(self) -> Overview:
-        from pattern_bounds.selection.table import overview
-
-        return overview(self)

@@ -4,7 +4,7 @@ import sys
 
 from pattern_bounds.options.common import ResultOptions
 from pattern_bounds.report.page import Page
-from pattern_bounds.report.result import Assumption, Overview
+from pattern_bounds.report.result import Assumption, Overview, overview_of
 from pattern_bounds.report.text import confidence, rounded, rounded_down, rounded_up
 from pattern_bounds.selection.headline import comparison, headline, label_of
 from pattern_bounds.selection.report import UNITS, Report
@@ -39,6 +39,7 @@ def show(report: Report, options: ResultOptions) -> None:
     page.say(f"Next: {_next_step(report)}--details prints the full tables.")
 
 
+@overview_of.register
 def overview(report: Report, count: int = SHOWN_CANDIDATES) -> Overview:
     best = sorted(report.candidates, key=lambda candidate: candidate.empirical_risk)
     rows = [

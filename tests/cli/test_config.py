@@ -7,8 +7,8 @@ import pytest
 
 import pattern_bounds
 from pattern_bounds.commands.settings import resolve
-from pattern_bounds.patterns.options import BlockOptions
-from pattern_bounds.series.options import MixingOptions
+from pattern_bounds.patterns.engines.options import BlockOptions
+from pattern_bounds.series.mixing.options import MixingOptions
 
 
 def config_of(tmp_path, text, kind, **given):

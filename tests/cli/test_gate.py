@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import pattern_bounds
-from benchmarks.series_laws import redrawn_markov
+from simulations.series_laws import redrawn_markov
 
 
 def test_the_gate_sets_the_exit_status_and_still_reports(pbound, losses):

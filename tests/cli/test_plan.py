@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import pattern_bounds
-from benchmarks.series_laws import redrawn_markov
+from simulations.series_laws import redrawn_markov
 
 
 def planned(pbound, *arguments):

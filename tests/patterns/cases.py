@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from tests.patterns import oracle
+from tests.patterns.engines import oracle
 
 PAIR_SOURCES = ("distance", "pairs", "weights")
 SET_SOURCES = ("predicted", "scorer", "scorer-thresholds")

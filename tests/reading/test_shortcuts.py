@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.delimited import spans
+from pattern_bounds.reading.formats.delimited import spans
 from tests.reading.files import read
 
 ROWS = 40_000  # more than a block of any shortcut
@@ -74,7 +74,7 @@ def test_dates_of_one_shape_are_read_and_checked_to_the_last(spelling, tmp_path)
 
 
 def test_numbers_are_exact_and_checked_in_every_piece(tmp_path, monkeypatch):
-    monkeypatch.setattr("pattern_bounds.reading.delimited.cells._PIECE_BYTES", 1)
+    monkeypatch.setattr("pattern_bounds.reading.formats.delimited.cells._PIECE_BYTES", 1)
     values = np.r_[np.arange(15_000), np.random.default_rng(0).normal(size=15_000), -np.inf]
     cells = [repr(value).removesuffix(".0") for value in values.tolist()]
     table = labelled(tmp_path, cells)

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.series.mixing import run
-from pattern_bounds.series.options import MixingOptions
+from pattern_bounds.series.mixing.options import MixingOptions
+from pattern_bounds.series.mixing.run import run
 
 
 def mixing(data, **options):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.date_fields import is_date
 from pattern_bounds.reading.table import Table
+from pattern_bounds.reading.values.date_fields import is_date
 
 TIME_NAMES = ("ds", "time", "timestamp", "date", "date_time")
 CUTOFF = "cutoff"
@@ -20,7 +20,7 @@ CELLS_INSPECTED = 9
 
 
 @dataclass(frozen=True)
-class Keys:
+class TimeColumns:
     """`time` may join several `time_parts`. It is `inferred` if no name of ours or flag gave it."""
 
     time: str | None
@@ -36,7 +36,7 @@ class Keys:
 
 def find_keys(
     table: Table, time: str | None = None, series: str | None = None, cutoff: str | None = None
-) -> Keys:
+) -> TimeColumns:
     """The arguments are the user's flags, and None leaves a column to be found."""
     series = table.require(series, "--series") if series else table.find(SERIES)
     cutoff = table.require(cutoff, "--cutoff") if cutoff else table.find(CUTOFF)
@@ -46,7 +46,7 @@ def find_keys(
             f"Column {series!r} holds times, so it cannot name the series. Correct --series."
         )
     if not parts:
-        return Keys(None, (), series, cutoff)
+        return TimeColumns(None, (), series, cutoff)
     column = parts[0] if len(parts) == 1 else table.join_times(parts)
     if not time:
         what = f"Column {column!r} is"
@@ -54,7 +54,7 @@ def find_keys(
             what = f"Columns {' and '.join(map(repr, parts))} together are"
         table.note(f"{what} the time.", "--time")
     inferred = not time and not set(parts) & set(_named_times(table))
-    return Keys(column, parts, series, cutoff, inferred)
+    return TimeColumns(column, parts, series, cutoff, inferred)
 
 
 def _given_time(table: Table, time: str) -> tuple[str, ...]:

@@ -9,8 +9,8 @@ import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints, Texts
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.numbers import MISSING
 from pattern_bounds.reading.table import Table
+from pattern_bounds.reading.values.numbers import MISSING
 
 # Programs add a plus sign or a fraction of zeros by themselves. 007 and 7 stay apart.
 WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0+)?")

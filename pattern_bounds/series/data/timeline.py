@@ -12,7 +12,7 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.reading.context import counted
 from pattern_bounds.reading.table import Table, Times
 from pattern_bounds.series.data import repeats
-from pattern_bounds.series.data.keys import Keys
+from pattern_bounds.series.data.keys import TimeColumns
 from pattern_bounds.series.input_options import Duplicates
 
 
@@ -29,7 +29,7 @@ class Timeline:
     step: Ints
     series: Ints
     steps: int
-    keys: Keys
+    keys: TimeColumns
     times: Times | None = None
     cutoffs: Times | None = None
     duplicates: Duplicates | None = None
@@ -58,7 +58,7 @@ class Timeline:
 
 def read_timeline(
     table: Table,
-    keys: Keys,
+    keys: TimeColumns,
     values: Sequence[str] = (),
     duplicates: Duplicates | None = None,
     may_average: bool = False,
@@ -118,12 +118,12 @@ def numbers_in_order(table: Table, timeline: Timeline, column: str) -> Floats:
     return values[: len(timeline.rows)] if timeline.is_file_order else values[timeline.rows]
 
 
-def _in_file_order(table: Table, keys: Keys) -> Timeline:
+def _in_file_order(table: Table, keys: TimeColumns) -> Timeline:
     order = np.arange(table.rows)
     return Timeline(order, order, np.zeros_like(order), table.rows, keys)
 
 
-def _runs(table: Table, keys: Keys) -> Ints | None:
+def _runs(table: Table, keys: TimeColumns) -> Ints | None:
     """Rows that follow each other in time, whose order tells a repeated hour from the first."""
     columns = [column for column in (keys.series, keys.cutoff) if column not in (None, keys.time)]
     if table.context.options.timezone is None or not columns:
@@ -139,7 +139,9 @@ def ranks(values: Floats) -> tuple[Floats, Ints]:
     return distinct, codes
 
 
-def _refuse_what_needs_times(table: Table, keys: Keys, duplicates: Duplicates | None) -> None:
+def _refuse_what_needs_times(
+    table: Table, keys: TimeColumns, duplicates: Duplicates | None
+) -> None:
     if keys.columns or duplicates:
         cause = f"Column {keys.columns[0]!r}" if keys.columns else "--duplicates"
         raise InputError(
@@ -164,14 +166,14 @@ def _has_hours(times: Times) -> bool:
     return times.is_date and bool((times.values % repeats.DAY).any())
 
 
-def _free_columns(table: Table, keys: Keys, values: Sequence[str]) -> list[str]:
+def _free_columns(table: Table, keys: TimeColumns, values: Sequence[str]) -> list[str]:
     taken = {*keys.columns, *map(table.find, values)}
     return [name for name in table.columns if name not in taken]
 
 
 def _one_row_a_forecast(
-    table: Table, keys: Keys, values: Sequence[str], step: Ints, cutoffs: Times | None
-) -> tuple[Keys, Bools, int | None]:
+    table: Table, keys: TimeColumns, values: Sequence[str], step: Ints, cutoffs: Times | None
+) -> tuple[TimeColumns, Bools, int | None]:
     """Drops exact copies, and finds a series column that goes by another name."""
     codes, everything = [step], np.ones(table.rows, dtype=bool)
     if keys.series:
@@ -197,7 +199,12 @@ def _one_row_a_forecast(
 
 
 def _fix_for_repeats(
-    table: Table, keys: Keys, values: Sequence[str], step: Ints, times: Times, may_average: bool
+    table: Table,
+    keys: TimeColumns,
+    values: Sequence[str],
+    step: Ints,
+    times: Times,
+    may_average: bool,
 ) -> str:
     kept = ~repeats.copies(table, step, _free_columns(table, keys, ()))
     again = repeats.repeated(step)

@@ -9,8 +9,8 @@ import pytest
 from pattern_bounds.patterns.simulate.crimes import simulate_crimes
 from pattern_bounds.patterns.simulate.options import CrimesOptions, ShapesOptions
 from pattern_bounds.patterns.simulate.shapes import simulate_shapes
-from pattern_bounds.series.options import MarkovOptions
-from pattern_bounds.series.simulate import simulate_markov
+from pattern_bounds.series.mixing.options import MarkovOptions
+from pattern_bounds.series.mixing.simulate import simulate_markov
 
 SAMPLES = Path(__file__).parents[3] / "sample_data"
 

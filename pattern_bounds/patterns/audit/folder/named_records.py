@@ -1,0 +1,120 @@
+"""Which record each row of a worksheet names: by its key, or by its id if the row was added."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from pattern_bounds.arrays import Texts
+from pattern_bounds.errors import InputError
+from pattern_bounds.patterns.audit.folder.directory import Folder
+from pattern_bounds.patterns.audit.folder.spreadsheet import as_number, could_become, unguarded
+from pattern_bounds.reading.context import shown, some
+from pattern_bounds.reading.table import Table
+
+KEY = re.compile(r"d(\d{1,9})r(\d{1,9})", re.IGNORECASE)
+# Before an id, this keeps a spreadsheet from taking it for a number or a date.
+VERBATIM = "id:"
+
+
+def named_records(sheet: Table, rows: Sequence[int], folder: Folder) -> dict[int, int]:
+    ids, keys, sources = (_cells(sheet, name) for name in ("id", "key", "source"))
+    records = {row: _keyed(sheet, row, keys[row], folder) for row in rows if keys[row]}
+    written = folder.store.text(folder.plan.id_column, np.array(list(records.values()), np.intp))
+    spellings: dict[int, str] = {}
+    zeros_survived = False
+    for (row, record), original in zip(records.items(), written, strict=True):
+        cell = ids[row]
+        # One id is spoilt in one way, so a second spelling is somebody's edit.
+        edited = cell not in (original, "") and spellings.setdefault(record, cell) != cell
+        if edited or (cell != original and not could_become(original, cell)):
+            raise InputError(
+                f"{sheet.place(row)}: the key {keys[row]} stands for the id {shown(original)}, not "
+                f"{shown(cell)}. If you added this row, clear its key. If not, the worksheet is "
+                "another audit's, or only some of its columns were sorted."
+            )
+        zeros_survived |= cell == original != as_number(original)
+    if added := [row for row in rows if not keys[row]]:
+        with_sources = sources if folder.plan.source_column else np.full(sheet.rows, "", object)
+        records |= _by_id(
+            sheet, {row: ids[row] for row in added}, with_sources, folder, zeros_survived
+        )
+    return records
+
+
+def _cells(sheet: Table, name: str) -> Texts:
+    column = sheet.find(name)
+    return np.full(sheet.rows, "", dtype=object) if column is None else sheet.text(column)
+
+
+def _keyed(sheet: Table, row: int, key: str, folder: Folder) -> int:
+    draws = folder.plan.draws
+    if (match := KEY.fullmatch(key)) and 1 <= int(match[1]) <= len(draws):
+        draw, position = draws[int(match[1]) - 1], int(match[2])
+        if position <= len(draw.suggested):
+            return draw.suggested[position - 1] if position else draw.record
+    raise InputError(
+        f"{sheet.place(row)}: {shown(key)} is no key of this audit. Leave the key of an added row "
+        "empty, and check that the worksheet belongs to this folder."
+    )
+
+
+def _by_id(
+    sheet: Table, cells: Mapping[int, str], sources: Texts, folder: Folder, zeros_survived: bool
+) -> dict[int, int]:
+    """7 may have been typed as 007, unless this file shows that it keeps such zeros."""
+    texts = {
+        row: (cell, unguarded(cell), cell.removeprefix(VERBATIM)) for row, cell in cells.items()
+    }
+    alike = with_ids_like({as_number(text) for forms in texts.values() for text in forms}, folder)
+    found = {}
+    for row, cell in cells.items():
+        source = unguarded(sources[row])
+        possible = {
+            record: (own_id, own_source)
+            for text in texts[row]
+            for record, own_id, own_source in alike.get(as_number(text), ())
+            if source == "" or could_become(own_source, source)
+        }
+        exact = [record for record, (own_id, _) in possible.items() if own_id in texts[row]]
+        is_verbatim = cell.startswith(VERBATIM)
+        unspoilt = zeros_survived or is_verbatim or cell.removesuffix(".0") != as_number(cell)
+        matches = exact if is_verbatim or (exact and unspoilt) else list(possible)
+        if len(matches) > 1:
+            matches = [one for one in matches if possible[one][1] == source] or matches
+        if len(matches) != 1:
+            raise _unnamed(sheet.place(row), cell, [possible[record] for record in matches])
+        found[row] = matches[0]
+    return found
+
+
+def with_ids_like(wanted: Collection[str], folder: Folder) -> dict[str, list[tuple[int, str, str]]]:
+    """The row, id and source of every record whose id, taken for a number, is wanted."""
+    plan, store = folder.plan, folder.store
+    hits = [
+        (start + at, cell)
+        for start, cells in store.pieces(plan.id_column)
+        for at, cell in enumerate(cells)
+        if cell in wanted or ((cell[0] == "0" or cell[-2:] == ".0") and as_number(cell) in wanted)
+    ]
+    rows = np.array([row for row, _ in hits], dtype=np.intp)
+    sources = store.text(plan.source_column, rows) if plan.source_column else [""] * len(hits)
+    alike: dict[str, list[tuple[int, str, str]]] = {}
+    for (row, cell), source in zip(hits, sources, strict=True):
+        alike.setdefault(as_number(cell), []).append((row, cell, source))
+    return alike
+
+
+def _unnamed(place: str, cell: str, keys: Sequence[tuple[str, str]]) -> InputError:
+    if not keys:
+        return InputError(
+            f"{place}: no record has the id {shown(cell)}. Correct it. If the spreadsheet changes "
+            f"what you type, put {VERBATIM} before it, as in {VERBATIM}1E5."
+        )
+    if len(ids := sorted({own_id for own_id, _ in keys})) > 1:
+        return InputError(
+            f"{place}: {shown(cell)} could be any of the ids {some(ids)}, since spreadsheets drop "
+            f"zeros. Put {VERBATIM} before the one you mean, as in {VERBATIM}{ids[0]}."
+        )
+    tables = some(sorted(source for _, source in keys))
+    return InputError(f"{place}: the id {shown(cell)} is in {tables}. Write which under 'source'.")

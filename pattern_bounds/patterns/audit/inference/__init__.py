@@ -1,0 +1,1 @@
+"""Reviewed draws in, limits on precision and recall out."""

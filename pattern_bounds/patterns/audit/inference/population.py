@@ -1,0 +1,129 @@
+"""The records of a table, with their key and the clusterings to audit."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pattern_bounds.errors import InputError
+from pattern_bounds.patterns.audit.inference.candidates import (
+    Links,
+    check_size,
+    closed_at,
+    column_clustering,
+    column_warnings,
+    default_thresholds,
+)
+from pattern_bounds.patterns.audit.inference.clustering import Clustering
+from pattern_bounds.patterns.audit.limits import MAX_FEATURES
+from pattern_bounds.patterns.data.keys import Keys, find_keys
+from pattern_bounds.patterns.data.pairs import read_pairs
+from pattern_bounds.reading.context import shown, some
+from pattern_bounds.reading.table import Table
+from pattern_bounds.report.result import Notice
+
+# What pbound, Splink and dedupe add to the records. It would tell the reviewer what they chose.
+MATCHERS_COLUMNS = {"discovered", "confidence", "cluster_id", "confidence_score"}
+
+
+@dataclass(frozen=True)
+class Population:
+    """`settled` holds the options that the data decided."""
+
+    candidates: list[Clustering]
+    against: Clustering | None
+    links: Links | None
+    settled: dict[str, Any]
+    warnings: list[Notice]
+
+    @property
+    def clusterings(self) -> list[Clustering]:
+        return self.candidates + ([] if self.against is None else [self.against])
+
+
+def read_population(
+    keys: Keys,
+    collection: str | None,
+    predicted: Sequence[str],
+    against: str | None,
+    pairs: Table | None,
+    score: str | None,
+    thresholds: Sequence[float] | None,
+) -> Population:
+    """`predicted` and `against` are spelled as the table spells them."""
+    table = keys.table
+    check_size(table.rows, len(predicted or thresholds or ()) + (against is not None))
+    candidates = [column_clustering(table, column, collection) for column in predicted]
+    old = None if against is None else column_clustering(table, against, collection)
+    warnings = column_warnings(table, candidates + ([] if old is None else [old]))
+    settled: dict[str, Any] = {} if collection is None else {"collection": collection}
+    if pairs is None:
+        return Population(candidates, old, None, settled, warnings)
+    scored = read_pairs(pairs, keys, score, thresholds)
+    thresholds = thresholds or default_thresholds(scored.scores, scored.in_unit_range)
+    links = Links(scored.left, scored.right, scored.scores)
+    settled |= {"score": scored.score_column, "thresholds": list(thresholds)}
+    candidates = closed_at(links, thresholds, table.rows)
+    return Population(candidates, old, links, settled, warnings + scored.warnings)
+
+
+def find_collection(table: Table, given: str | None, taken: Collection[str | None]) -> str | None:
+    """The column within whose values labels and clusters count, as they do in `block`."""
+    if given is not None:
+        return table.require(given, "--collection")
+    column = table.find("collection")
+    if column is None or column in taken or len(table.codes(column).first_rows) == 1:
+        return None
+    table.note(f"Labels and clusters count within each value of {column!r}.", "--collection")
+    return column
+
+
+def record_keys(
+    table: Table,
+    id: str | None,
+    source: str | None,
+    collection: str | None,
+    pairs: Table | None,
+    taken: Collection[str | None],
+) -> Keys:
+    """Records with no id are numbered, and ids that repeat across collections take that beside."""
+    keys = find_keys(table, id, source, pairs=pairs, taken=taken)
+    if keys.id_column is None:
+        if pairs is not None:
+            return keys
+        table.note("No column holds ids, so the records are numbered from 1.", "--id")
+        return Keys(table, table.number_rows())
+    if collection and keys.source_column is None and not keys.identify([keys.id_column]):
+        return replace(keys, source_column=collection)
+    return keys
+
+
+def columns_named(table: Table, names: Sequence[str] | None, flag: str) -> list[str]:
+    columns = [table.require(name, flag) for name in names or ()]
+    if len(set(columns)) < len(columns):
+        raise InputError(f"{flag} names one column twice. Name it once.")
+    return columns
+
+
+def shown_features(
+    table: Table, names: Sequence[str] | None, keys: Collection[str], hidden: Collection[str]
+) -> list[str]:
+    """The key has its own place in the worksheet, and the candidates are `hidden`."""
+    features = columns_named(table, names, "--features")
+    for column in set(features) & set(hidden):
+        raise InputError(
+            f"--features names {column!r}, which would show the reviewer what the matcher chose. "
+            "Leave it out."
+        )
+    features = [one for one in features or table.columns if one not in keys and one not in hidden]
+    telling = [one for one in features if one.lower().replace(" ", "_") in MATCHERS_COLUMNS]
+    if telling and names is None:
+        table.note(
+            f"Left out, as a matcher's output: {some(list(map(shown, telling)))}.", "--features"
+        )
+        features = [one for one in features if one not in telling]
+    if len(features) > MAX_FEATURES:
+        raise InputError(
+            f"The worksheet would show {len(features):,} columns, and the limit is {MAX_FEATURES}. "
+            "Name those that a reviewer needs with --features."
+        )
+    return features

@@ -1,0 +1,1 @@
+"""An audit's limits in, the parts of its report out."""

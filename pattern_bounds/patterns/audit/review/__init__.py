@@ -1,0 +1,1 @@
+"""Drawn records in, answers of a clerical review out."""

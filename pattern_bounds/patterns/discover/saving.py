@@ -1,0 +1,69 @@
+"""From an engine's report to a model file, and back."""
+
+from pathlib import Path
+
+from pattern_bounds.errors import InputError
+from pattern_bounds.patterns.data.patterns import Patterns
+from pattern_bounds.patterns.discover.model import MOST_BYTES, Certificate, Model, parse_model
+from pattern_bounds.patterns.matching.cluster.tuning import tune
+from pattern_bounds.patterns.matching.features.saved import Learned, PairModel
+from pattern_bounds.patterns.matching.learn.score import is_applicable
+from pattern_bounds.reading.context import Context
+from pattern_bounds.reading.formats.decoding import to_utf8
+from pattern_bounds.reading.formats.source import read_bytes
+from pattern_bounds.reading.table import Table
+from pattern_bounds.report.files import write_all
+from pattern_bounds.selection.report import Report
+
+# The settings that say which loss was bounded. The rest of a config may hold paths.
+LOSS_SETTINGS = ("loss", "selector", "linkage", "alpha", "max_size", "fit_share", "seed", "limit")
+
+
+def model_of(report: Report, score: PairModel | None, table: Table, held_out: Patterns) -> Model:
+    """`held_out` are the labelled records that the score did not learn from."""
+    assert score is not None
+    assert report.engine != "mixing"
+    selected, config = report.selected, report.config
+    threshold = next(row.threshold for row in report.candidates if row.name == selected.name)
+    assert threshold is not None
+    certificate = Certificate(
+        engine=report.engine,
+        candidate=selected.name,
+        threshold=threshold,
+        empirical_risk=selected.empirical_risk,
+        bound=selected.bound,
+        delta=report.delta,
+        standing=selected.standing,
+        certified_units=report.data.certified_units,
+        assumptions=report.assumptions,
+        settings={name: config[name] for name in LOSS_SETTINGS if name in config},
+        # This one limits the bound. Others may quote a cell, which a model must not hold.
+        warnings=tuple(warning for warning in report.warnings if warning.id == "label-copy"),
+    )
+    return Model(
+        format="pbound model",
+        version=1,
+        certificate=certificate,
+        tuning=tune(score, table, held_out),
+        collection=config.get("collection"),
+        id=config.get("id"),
+        score=score,
+    )
+
+
+def model_bytes(model: Model) -> bytes:
+    return (model.model_dump_json() + "\n").encode()
+
+
+def save_model(path: Path, model: Model) -> None:
+    write_all({path: model_bytes(model)})
+
+
+def load_model(path: Path) -> Model:
+    context = Context(str(path), "model")
+    model = parse_model(to_utf8(read_bytes(path, context, MOST_BYTES), context), path)
+    if isinstance(model.score, Learned) and not is_applicable(model.score):
+        raise InputError(
+            f"The model {path} is damaged: its comparisons do not fit its columns. Save it again."
+        )
+    return model

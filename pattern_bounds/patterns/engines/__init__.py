@@ -1,0 +1,1 @@
+"""Labelled patterns in, a bound on the best candidate out: `block`, `individual` and `plan`."""

@@ -1,0 +1,1 @@
+"""Records in, match weights and clusters out. It knows no command and no bound."""

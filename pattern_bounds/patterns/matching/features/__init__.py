@@ -1,0 +1,1 @@
+"""Columns in, comparisons of pairs of records out."""

@@ -1,0 +1,1 @@
+"""Bytes in, cells out: delimited text, JSON, workbooks and DataFrames."""

@@ -1,0 +1,1 @@
+"""Cells in; numbers, dates and labels out."""

@@ -1,0 +1,59 @@
+"""Lays the rows out as units, one stream after another."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.series.compare.scoring.origins import Origins
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """`rows` are places in the timeline, by stream, origin and series.
+
+    Each unit has its first row at one of `starts`, `sizes` rows and an `origin`. Each stream has
+    `counts` units.
+    """
+
+    rows: Ints
+    starts: Ints
+    sizes: Ints
+    origin: Ints
+    counts: Ints
+
+    def arranged(self, values: Floats) -> Floats:
+        """From the timeline's rows to these. It may be the same array."""
+        if self._in_place and values.shape[-1] == len(self.rows):
+            return values
+        return values.take(self.rows, axis=-1)
+
+    @cached_property
+    def _in_place(self) -> bool:
+        return np.array_equal(self.rows, np.arange(len(self.rows)))
+
+    def rows_of(self, units: slice) -> slice:
+        starts = self.starts[units]
+        return slice(starts[0], starts[-1] + self.sizes[units][-1])
+
+    def means(self, arranged: Floats, units: slice = slice(None)) -> Floats:
+        """`arranged` has a value for each row of these units."""
+        if len(self.starts) == len(self.rows):
+            return arranged
+        starts = self.starts[units]
+        means: Floats = np.add.reduceat(arranged, starts - starts[0]) / self.sizes[units]
+        return means
+
+
+def group_rows(origins: Origins, series: Ints | None) -> Grouping:
+    """With the timeline's `series`, a unit is one series at one origin, and else a whole origin."""
+    stream = origins.of_row % origins.overlap
+    unit: Ints = stream.astype(np.int64) * origins.count + origins.of_row
+    if series is not None:
+        unit = unit * (int(series.max()) + 1) + series[origins.rows].astype(np.int64)
+    order = np.argsort(unit, kind="stable")
+    starts = np.flatnonzero(np.diff(unit[order], prepend=-1))
+    origin = origins.of_row[order[starts]]
+    sizes = np.diff(starts, append=len(order))
+    return Grouping(origins.rows[order], starts, sizes, origin, np.bincount(stream[order[starts]]))

@@ -1,0 +1,116 @@
+"""Which columns hold each model's quantiles, and the ends of its prediction intervals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pattern_bounds.errors import InputError
+from pattern_bounds.reading.table import Table
+from pattern_bounds.series.compare.options import HIGHEST_LEVEL
+from pattern_bounds.series.data.columns import listed
+from pattern_bounds.series.data.losses import interval_ends
+from pattern_bounds.series.data.outputs import model_outputs
+
+
+@dataclass
+class ModelColumns:
+    """`ends` are those of an interval whose level is not known."""
+
+    point: str | None = None
+    quantiles: dict[float, str] = field(default_factory=dict)
+    ends: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> list[str]:
+        return [*filter(None, [self.point]), *self.quantiles.values(), *self.ends.values()]
+
+    def intervals(self) -> dict[float | None, tuple[str, str]]:
+        """The lower and upper column at each level, in percent, from the narrowest up."""
+        found: dict[float | None, tuple[str, str]] = {}
+        for quantile in sorted(self.quantiles, reverse=True):
+            level = round(100 - 200 * quantile, 8)
+            upper = self.quantiles.get(interval_ends(level)[1])
+            if level > 0 and upper:
+                found[level] = (self.quantiles[quantile], upper)
+        if len(self.ends) == 2:
+            found[None] = (self.ends["lower"], self.ends["upper"])
+        return found
+
+
+def columns_by_model(columns: Sequence[str], level: float | None) -> dict[str, ModelColumns]:
+    """`level` is that of the intervals whose names give none."""
+    models: dict[str, ModelColumns] = {}
+    for output in model_outputs(columns):
+        model = models.setdefault(output.model, ModelColumns())
+        if output.role == "point":
+            model.point = output.column
+        elif output.role == "quantile" and output.value and output.value < 1:
+            model.quantiles[round(output.value, 12)] = output.column
+        elif output.role in ("lower", "upper"):
+            percent = output.value or level
+            if percent is None:
+                model.ends[output.role] = output.column
+            elif percent <= HIGHEST_LEVEL:
+                model.quantiles[interval_ends(percent)[output.role == "upper"]] = output.column
+    return models
+
+
+def named_models(
+    table: Table, models: dict[str, ModelColumns], names: Sequence[str]
+) -> dict[str, ModelColumns]:
+    """--predictions may name a model that has several columns, or any one column."""
+    chosen = {}
+    for given in names:
+        name = given if given in models else table.require(given, "--predictions")
+        if name in chosen:
+            raise InputError(f"--predictions names {name!r} twice. Name it once.")
+        if name in models:
+            chosen[name] = models[name]
+        else:
+            own = {q: c for m in models.values() for q, c in m.quantiles.items() if c == name}
+            chosen[name] = ModelColumns(None if own else name, own)
+    return chosen
+
+
+def scored_quantiles(
+    table: Table,
+    models: dict[str, ModelColumns],
+    loss: str,
+    quantile: float | None,
+    level: float | None,
+) -> tuple[tuple[float, ...], dict[str, list[str]]]:
+    """The quantiles that every model is scored at, and each model's columns for them."""
+    if quantile is not None:
+        quantile = round(quantile, 12)
+        found = {name: m.quantiles.get(quantile, m.point) for name, m in models.items()}
+        if plain := [name for name, column in found.items() if column == models[name].point]:
+            if lacking := [name for name in plain if found[name] is None]:
+                raise InputError(
+                    f"{table.name} has no column for the {quantile:g} quantile of "
+                    f"{listed(lacking)}. Give another --quantile, or none."
+                )
+            table.context.guess(
+                f"Taken as forecasts of the {quantile:g} quantile: {listed(plain)}."
+            )
+        return (quantile,), {name: [str(column)] for name, column in found.items()}
+
+    offered = {name: _offered(model, loss, level) for name, model in models.items()}
+    shared = sorted(set.intersection(*offered.values())) if offered else []
+    if not shared:
+        lacking = [name for name, quantiles in offered.items() if not quantiles]
+        what = "quantile" if loss == "pinball" else "interval of a known level"
+        cause = f"{listed(lacking)} has no {what}" if lacking else f"the models share no {what}"
+        flag = (
+            "--quantile for plain columns" if loss == "pinball" else "--level for A_lower, A_upper"
+        )
+        raise InputError(
+            f"{table.name}: for --loss {loss}, {cause}. Name the columns like A-lo-90, A-hi-90 "
+            f"or A-q-10, give {flag}, or choose the models with --predictions."
+        )
+    return tuple(shared), {name: [m.quantiles[q] for q in shared] for name, m in models.items()}
+
+
+def _offered(model: ModelColumns, loss: str, level: float | None) -> set[float]:
+    if loss == "pinball":
+        return set(model.quantiles)
+    levels = (known for known in model.intervals() if known and level in (None, known))
+    return {end for known in levels for end in interval_ends(known)}

@@ -1,0 +1,1 @@
+"""Seeded data with a known truth, and the trials that tests and benchmarks run on it."""

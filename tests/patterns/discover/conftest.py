@@ -1,0 +1,22 @@
+import pytest
+
+from pattern_bounds.patterns.discover.options import DiscoverOptions
+from pattern_bounds.patterns.discover.run import train
+from pattern_bounds.patterns.discover.saving import save_model
+from simulations.people import people
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    """A model of simulated people."""
+    path = tmp_path_factory.mktemp("model") / "people.json"
+    save_model(path, train(DiscoverOptions(train=people(500, "hard", 1)))[0])
+    return path
+
+
+@pytest.fixture
+def new(pbound):
+    """Other people, who are also in new.csv without their labels."""
+    frame = people(400, "hard", 2)
+    frame.drop(columns="pattern").to_csv("new.csv", index=False)
+    return frame

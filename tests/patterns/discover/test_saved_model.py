@@ -1,0 +1,32 @@
+"""A saved model must score and partition alike in every later release. Never edit its files."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pattern_bounds.patterns.discover.result import Discovery
+
+SAVED = Path(__file__).parents[2] / "saved" / "model" / "1"
+
+
+@pytest.mark.parametrize("kind", ["people", "distance"])
+def test_a_model_gives_the_scores_and_patterns_that_it_gave(pbound, kind):
+    flags = ("--model", SAVED / f"{kind}.json", "--into", "found.csv", "--pairs-into", "pairs.csv")
+    expected = pd.read_csv(SAVED / f"{kind}-found.csv", dtype=str)
+    expected.iloc[:, :-2].to_csv("new.csv", index=False)
+    assert pbound("discover", "new.csv", *flags).status == 0
+    assert pd.read_csv("found.csv", dtype=str)["discovered"].equals(expected["discovered"])
+    then, now = (
+        {frozenset(pair): score for *pair, score in pd.read_csv(path).itertuples(index=False)}
+        for path in (SAVED / f"{kind}-pairs.csv", "pairs.csv")
+    )
+    assert len(then) >= 20
+    np.testing.assert_allclose([now[pair] for pair in then], list(then.values()))
+
+
+def test_a_report_opens_whole():
+    saved = json.loads((SAVED / "report.json").read_text())
+    assert Discovery.from_dict(saved).to_dict() == saved
