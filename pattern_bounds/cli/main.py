@@ -1,11 +1,11 @@
 """The entry point: runs a command and turns however it ends into an exit status."""
 
 import gc
-import io
 import signal
 import sys
 from contextlib import suppress
 
+from pattern_bounds.cli.console import spell_out_signs
 from pattern_bounds.cli.status import BAD_INPUT, BUG, INTERRUPTED, tell
 from pattern_bounds.errors import InputError
 
@@ -14,8 +14,9 @@ def main() -> None:
     if hasattr(signal, "SIGPIPE"):
         # A closed pipe then ends the process quietly, as it ends cat.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # As an exception, so that temporary files are removed and the terminal is restored.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    spell_out_signs(sys.stdout, sys.stderr)
     # Imports make many lasting objects, and searching them for cycles is much of a short run.
     gc.set_threshold(200_000)
     status = run(sys.argv[1:])
