@@ -15,9 +15,8 @@ from benchmarks.figures import Figures
 from pattern_bounds.patterns.discover import run as discover
 from pattern_bounds.patterns.discover.options import DiscoverOptions
 from pattern_bounds.patterns.matching.cluster import partition, threshold
-from pattern_bounds.patterns.matching.features import summaries
 from pattern_bounds.patterns.matching.features.saved import Rarity
-from pattern_bounds.patterns.matching.learn import fit, split
+from pattern_bounds.patterns.matching.learn import fit, split, summaries
 from simulations.discover_trials import (
     chicago_halves,
     components,

@@ -1,4 +1,4 @@
-"""Scores of pairs of observations. Higher means more alike."""
+"""Coordinates or listed pairs in, a score of any pair out. Higher means more alike."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,13 +1,18 @@
-"""Ways to compare two records. Each gives a small whole level, so that scoring is a look-up."""
+"""Two records' numbers or codes in, a whole comparison level out, so that scoring is a look-up."""
 
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
-from pattern_bounds.arrays import Ints
-from pattern_bounds.patterns.matching.features.saved import EMPTY, TOP_LEVEL, LearnedColumn
-from pattern_bounds.patterns.matching.features.summaries import bits_of
+from pattern_bounds.arrays import Floats, Ints, Texts
+from pattern_bounds.patterns.matching.features.saved import (
+    EMPTY,
+    FEWEST_HOLDERS,
+    TOP_LEVEL,
+    LearnedColumn,
+    Rarity,
+)
 from pattern_bounds.patterns.matching.features.values import Values
 
 LEVELS_PER_DOUBLING = 8
@@ -24,6 +29,12 @@ class Feature:
 class FieldComparison(Protocol):
     def __call__(self, left: Ints, right: Ints) -> Ints:
         """Symmetric levels from 0 (least alike) to TOP_LEVEL, or EMPTY if either cell is."""
+
+
+def bits_of(items: Texts, rarity: Rarity) -> Floats:
+    """Bits of surprise that a fit pattern holds each item."""
+    holders = np.fromiter((rarity.holders.get(item, 0) for item in items), np.int64, len(items))
+    return np.log2((rarity.patterns + FEWEST_HOLDERS) / np.maximum(holders, FEWEST_HOLDERS))
 
 
 class Closeness:

@@ -1,4 +1,4 @@
-"""What was learned, as small plain values that can be saved and applied to other records."""
+"""The local score as plain values, which go into a model file and come back out."""
 
 from typing import Annotated, Literal, Self
 

@@ -1,4 +1,4 @@
-"""The ways in which a column may spell numbers or dates.
+"""A column's cells in, the spelling of its numbers or dates out.
 
 The table settles a spelling from a whole column, certified rows included. Here each way reads
 every cell by itself, and the fit split chooses among them.

@@ -1,7 +1,4 @@
-"""Values that were typed into each other's columns."""
-
-from collections.abc import Sequence
-from itertools import combinations
+"""Two columns of two records in, the likeness gained by exchanging their cells out."""
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
@@ -10,10 +7,7 @@ from rapidfuzz.process import cpdist
 from pattern_bounds.arrays import Ints
 from pattern_bounds.patterns.matching.features.comparisons import Feature
 from pattern_bounds.patterns.matching.features.text_comparisons import shortened
-from pattern_bounds.patterns.matching.learn.split import Pairs
 
-MOST_SWAPS = 6
-MOST_COLUMNS_TRIED = 24
 FEWEST_CHARACTERS = 3
 # Unrelated texts seldom share this percentage of their characters.
 ALIKE = 70
@@ -46,27 +40,3 @@ class Swapped:
             texts = self._texts[first[some]], self._texts[second[some]]
             likeness[some] = 200 * cpdist(*texts, scorer=LCSseq.similarity) // together[some]
         return likeness * (likeness >= ALIKE)
-
-
-def swapped_columns(features: Sequence[Feature], true_pairs: Pairs) -> list[tuple[str, str]]:
-    """The pairs of columns whose exchange most often makes a true pair of the fit split equal."""
-    texts = {
-        feature.learned.name: [
-            feature.values.simplified(side) for side in (true_pairs.left, true_pairs.right)
-        ]
-        for feature in features
-        if feature.learned.kind != "number"
-    }
-    counts = {}
-    for one, other in combinations(list(texts)[:MOST_COLUMNS_TRIED], 2):
-        moved = [
-            cell
-            for (left, right), (_, elsewhere) in (
-                (texts[one], texts[other]),
-                (texts[other], texts[one]),
-            )
-            for cell in left[(left == elsewhere) & (left != right)]
-        ]
-        counts[one, other] = sum(len(cell) >= FEWEST_CHARACTERS for cell in moved)
-    most_first = sorted(counts, key=lambda names: -counts[names])
-    return [names for names in most_first[:MOST_SWAPS] if counts[names]]

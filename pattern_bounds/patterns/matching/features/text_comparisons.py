@@ -1,4 +1,4 @@
-"""Comparisons of free text.
+"""Two records' texts in, a comparison level out.
 
 All count in whole numbers, so a pair's level is the same whichever other pairs come with it.
 """
@@ -12,9 +12,8 @@ from rapidfuzz.distance import OSA, LCSseq, Prefix
 from rapidfuzz.process import cdist, cpdist
 
 from pattern_bounds.arrays import Ints, Texts
-from pattern_bounds.patterns.matching.features.comparisons import Feature
+from pattern_bounds.patterns.matching.features.comparisons import Feature, bits_of
 from pattern_bounds.patterns.matching.features.saved import EMPTY
-from pattern_bounds.patterns.matching.features.summaries import bits_of
 
 MOST_CHARACTERS = 256
 MOST_EDITS = 4

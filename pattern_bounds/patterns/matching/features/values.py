@@ -1,4 +1,4 @@
-"""A column's values, read as the kind that the fit split shows."""
+"""A column's cells in, its kind and its standardised values out."""
 
 import re
 import unicodedata

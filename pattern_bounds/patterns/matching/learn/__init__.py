@@ -1,1 +1,1 @@
-"""The pair score that is learned on a fit split."""
+"""Labelled records of a fit split in, a local pair score out."""

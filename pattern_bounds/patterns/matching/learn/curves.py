@@ -1,4 +1,4 @@
-"""A logistic model that adds up one learned curve per comparison."""
+"""Compared pairs in, the plain learner's match weight for each comparison level out."""
 
 import warnings
 from collections.abc import Iterator

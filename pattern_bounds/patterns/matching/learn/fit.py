@@ -1,4 +1,4 @@
-"""Learns the pair score."""
+"""A labelled table and its fit split in, the local score and its thresholds out."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,15 +7,14 @@ import numpy as np
 
 from pattern_bounds.arrays import Bools, Ints
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.matching.features.columns import ColumnUse, choose_columns
 from pattern_bounds.patterns.matching.features.comparisons import Feature, FieldComparison
 from pattern_bounds.patterns.matching.features.saved import POINTS_PER_UNIT, Learned, Term
-from pattern_bounds.patterns.matching.features.summaries import summarise
-from pattern_bounds.patterns.matching.features.swaps import swapped_columns
+from pattern_bounds.patterns.matching.learn.columns import ColumnUse, choose_columns
 from pattern_bounds.patterns.matching.learn.curves import Examples, learn_curves
 from pattern_bounds.patterns.matching.learn.monotone import learn_rising_curves
 from pattern_bounds.patterns.matching.learn.score import COMPARISONS, AppliedScore, comparison_of
 from pattern_bounds.patterns.matching.learn.split import Pairs, TrainingRecords
+from pattern_bounds.patterns.matching.learn.summaries import summarise, swapped_columns
 from pattern_bounds.patterns.matching.learn.thresholds import choose_thresholds
 from pattern_bounds.patterns.matching.search.from_features import similar_pairs
 from pattern_bounds.progress import tracked

@@ -1,4 +1,4 @@
-"""The thorough score's curves, which never fall as two records grow more alike."""
+"""Compared pairs in, the thorough learner's match weights out, which rise with likeness."""
 
 import numpy as np
 from scipy.optimize import minimize

@@ -1,4 +1,4 @@
-"""Applies what was learned to records: those it was learned from, or any others."""
+"""A learned model and two records in, their total match weight out."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Finds, on the fit split, the columns that would flatter a score or give it nothing."""
+"""A column's fit split in, the reason to leave it out (an id, a constant) or none out."""
 
 import re
 

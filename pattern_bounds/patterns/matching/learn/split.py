@@ -1,4 +1,4 @@
-"""The fit split, and the pairs of it that the score is trained on."""
+"""The fit split's labels in, sampled true and false training pairs out."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -1,4 +1,4 @@
-"""The grid of thresholds, which must suit every loss without knowing which is used."""
+"""Training pairs' scores in, a grid of thresholds that suits every loss out."""
 
 import numpy as np
 

@@ -1,1 +1,1 @@
-"""Finds the records that resemble a record, without labels and without scoring all pairs."""
+"""Records in, candidate pairs out: blocking for the local score."""

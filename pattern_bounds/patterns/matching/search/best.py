@@ -1,4 +1,4 @@
-"""Keeps each record's best neighbours among those offered, whatever order they come in."""
+"""Scored pairs in, in any order; each record's best neighbours out."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Hands learned columns to the neighbour search."""
+"""Learned columns in, candidate pairs out."""
 
 from collections.abc import Iterable
 

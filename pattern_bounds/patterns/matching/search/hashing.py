@@ -1,4 +1,4 @@
-"""Hashes of content. Every choice that looks random is one of these, so row order cannot matter."""
+"""Content in, hashes out. They make every random choice, so row order cannot matter."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""The keys under which records meet: their words, their whole cells, and the ends of words."""
+"""Text columns in, blocking keys out: words, whole cells and the ends of words."""
 
 from collections.abc import Sequence
 from functools import partial

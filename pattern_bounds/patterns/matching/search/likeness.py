@@ -1,4 +1,4 @@
-"""How alike two records are: the information that they share, as a part of what they hold."""
+"""Two records in, the share of their information that they have in common out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

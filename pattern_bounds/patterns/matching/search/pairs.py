@@ -1,4 +1,4 @@
-"""The pairs of records that are worth scoring."""
+"""Columns of text and numbers in, candidate pairs out."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""A record's text as a row of bits, such that records that share rare words share many bits.
+"""A record's text in, a row of bits out. Records that share rare words share many bits.
 
 A word sets bits through its letter pairs and triples, so a typing error changes only some of
 them. The rarer the word, the more it sets. Its column plays no part.

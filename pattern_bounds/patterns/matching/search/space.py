@@ -1,4 +1,4 @@
-"""Numbers as coordinates in which a gap of 1 is small, and the points that lie near each other."""
+"""Columns of numbers in, scaled coordinates and the pairs of near points out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

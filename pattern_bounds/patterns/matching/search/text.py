@@ -1,4 +1,4 @@
-"""Text columns as their distinct cells, and how many records hold each word."""
+"""Text columns in, their distinct cells and term frequencies out."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence

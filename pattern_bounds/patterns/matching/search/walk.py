@@ -1,4 +1,4 @@
-"""Finds most of each record's best neighbours, in a bounded number of comparisons a record."""
+"""Blocking keys in, each record's best neighbours out, by sorted neighbourhoods."""
 
 from collections.abc import Callable
 

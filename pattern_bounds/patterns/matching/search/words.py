@@ -1,4 +1,4 @@
-"""Splits cells into words, many cells at a time and in any script."""
+"""Cells in any script in, their words out."""
 
 import unicodedata
 from dataclasses import dataclass

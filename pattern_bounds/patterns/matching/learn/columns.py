@@ -1,4 +1,4 @@
-"""Decides which columns feed the score, and how each is compared."""
+"""A table and its fit split in, the columns to compare and their kinds out."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.matching.features.columns import choose_columns
 from pattern_bounds.patterns.matching.features.values import read_fitted
+from pattern_bounds.patterns.matching.learn.columns import choose_columns
 from pattern_bounds.patterns.matching.learn.split import TrainingRecords
 from tests.patterns.matching.learn.records import (
     column,

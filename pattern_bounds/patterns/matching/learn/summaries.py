@@ -1,14 +1,21 @@
-"""What the fit split shows of one column: its scale, and how rare its values and words are."""
+"""A column's fit split in; its scale, term frequencies and exchanged columns out."""
+
+from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints, Texts
 from pattern_bounds.patterns.data.batches import crossed
+from pattern_bounds.patterns.matching.features.comparisons import Feature
 from pattern_bounds.patterns.matching.features.saved import FEWEST_HOLDERS, LearnedColumn, Rarity
+from pattern_bounds.patterns.matching.features.swaps import FEWEST_CHARACTERS
 from pattern_bounds.patterns.matching.features.values import Values
 from pattern_bounds.patterns.matching.learn.split import Pairs, TrainingRecords
 
 USUAL_GAP_QUANTILE = 0.75
+MOST_SWAPS = 6
+MOST_COLUMNS_TRIED = 24
 
 
 def summarise(values: Values, split: TrainingRecords, true_pairs: Pairs) -> LearnedColumn:
@@ -35,10 +42,28 @@ def summarise(values: Values, split: TrainingRecords, true_pairs: Pairs) -> Lear
     )
 
 
-def bits_of(items: Texts, rarity: Rarity) -> Floats:
-    """Bits of surprise that a fit pattern holds each item."""
-    holders = np.fromiter((rarity.holders.get(item, 0) for item in items), np.int64, len(items))
-    return np.log2((rarity.patterns + FEWEST_HOLDERS) / np.maximum(holders, FEWEST_HOLDERS))
+def swapped_columns(features: Sequence[Feature], true_pairs: Pairs) -> list[tuple[str, str]]:
+    """The pairs of columns whose exchange most often makes a true pair of the fit split equal."""
+    texts = {
+        feature.learned.name: [
+            feature.values.simplified(side) for side in (true_pairs.left, true_pairs.right)
+        ]
+        for feature in features
+        if feature.learned.kind != "number"
+    }
+    counts = {}
+    for one, other in combinations(list(texts)[:MOST_COLUMNS_TRIED], 2):
+        moved = [
+            cell
+            for (left, right), (_, elsewhere) in (
+                (texts[one], texts[other]),
+                (texts[other], texts[one]),
+            )
+            for cell in left[(left == elsewhere) & (left != right)]
+        ]
+        counts[one, other] = sum(len(cell) >= FEWEST_CHARACTERS for cell in moved)
+    most_first = sorted(counts, key=lambda names: -counts[names])
+    return [names for names in most_first[:MOST_SWAPS] if counts[names]]
 
 
 def _rarity(names: Texts, items: Ints, patterns: Ints) -> Rarity:
