@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.figures import Figures
-from pattern_bounds.patterns.discover import run as discover
+from pattern_bounds.patterns import discover_command as discover
+from pattern_bounds.patterns.data.accuracy import bcubed
 from pattern_bounds.patterns.discover.options import DiscoverOptions
 from pattern_bounds.patterns.matching.cluster import partition, threshold
 from pattern_bounds.patterns.matching.features.saved import Rarity
@@ -95,7 +96,7 @@ def _simulated(scale: float) -> Figures:
             other = discover.run(new.drop(columns="pattern"), unmoved)
         truth = pd.factorize(new["pattern"])[0]
         figures = (
-            *partition.bcubed(found.to_frame()["discovered"].to_numpy(), truth),
+            *bcubed(found.to_frame()["discovered"].to_numpy(), truth),
             f1_of(other.to_frame()["discovered"], new),
             found.held_out.true_pairs_found,
             found.held_out.true_pairs_reached,

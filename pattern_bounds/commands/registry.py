@@ -37,7 +37,7 @@ _ENTRIES = (
         "Find the patterns in new records, from a few labelled ones.",
         "pbound discover new.csv --train labelled.csv --into found.csv",
         "patterns.discover.options:DiscoverOptions",
-        "patterns.discover.run:run",
+        "patterns.discover_command:run",
         show="patterns.discover.text:show",
         draw="patterns.discover.plot:compose",
     ),

@@ -1,1 +1,1 @@
-"""A table to labelled patterns and scored pairs."""
+"""Tables in; the keys, labels, patterns and scored pairs of their records out."""

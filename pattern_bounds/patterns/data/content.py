@@ -1,4 +1,4 @@
-"""The values that describe each observation, as they were read and not as they were spelled."""
+"""Labelled rows in, their values out: as they were read, and not as they were spelled."""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta

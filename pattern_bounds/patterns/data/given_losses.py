@@ -1,4 +1,4 @@
-"""A table of ready-made losses: one row per collection, one column per candidate."""
+"""A table with a row for each collection in, a loss for each candidate and row out."""
 
 import numpy as np
 import pandas as pd

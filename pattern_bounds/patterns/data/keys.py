@@ -1,4 +1,4 @@
-"""What names a record: its id, and the table that it came from where ids repeat across tables."""
+"""A table in, the columns that name its records out: the id, the source and the collection."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

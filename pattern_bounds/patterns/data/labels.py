@@ -1,4 +1,4 @@
-"""Which rows are observations, and the pattern, collection and key of each."""
+"""A labelled table in, the pattern, collection and key of each of its rows out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

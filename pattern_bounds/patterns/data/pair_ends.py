@@ -1,4 +1,4 @@
-"""The two records that each row of a file of pairs names."""
+"""A file of pairs in, the two records that each of its rows names out."""
 
 from dataclasses import dataclass, replace
 

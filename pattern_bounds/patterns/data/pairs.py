@@ -1,4 +1,4 @@
-"""A matcher's scored pairs, matched by key to the records."""
+"""A matcher's file of scored pairs in, distinct pairs of records with their scores out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Labelled observations, in an order that depends on their content and not on the file's."""
+"""Labelled rows in, an order out that depends on their content and not on the file's."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

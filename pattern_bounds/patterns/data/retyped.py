@@ -1,4 +1,4 @@
-"""Labels that differ only as typing slips do, and so may split one pattern in two."""
+"""Labels in, two out that differ only by a typing slip and so may split one pattern."""
 
 import numpy as np
 import pandas as pd

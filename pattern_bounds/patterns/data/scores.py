@@ -1,4 +1,4 @@
-"""Which column of a pairs file holds the scores, and whether the thresholds are on its scale."""
+"""A file of pairs in, its scores out, checked against the scale of the thresholds."""
 
 from collections.abc import Sequence
 

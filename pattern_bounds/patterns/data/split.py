@@ -1,4 +1,4 @@
-"""The fit split: whole collections, or whole patterns, drawn at random."""
+"""Labelled patterns in, the fit split out: whole collections or patterns, drawn at random."""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Labels that probably mean "no label", and would make one large false pattern."""
+"""A column of labels in, the placeholder out that probably means "no label"."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Labels given as pairs: the matches are closed into patterns."""
+"""Matching pairs in, cluster labels out. A record in no pair is a cluster of one."""
 
 import numpy as np
 from scipy.sparse import coo_array

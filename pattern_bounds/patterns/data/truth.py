@@ -1,4 +1,4 @@
-"""Each record's true pattern, where it is known: from a column of labels, or from pairs."""
+"""A column of labels or a file of pairs in, each record's true pattern out, where known."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,1 +1,1 @@
-"""Partitions new records with a saved model."""
+"""The `discover` command: tables in, their rows grouped into patterns out."""

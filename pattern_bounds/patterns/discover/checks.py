@@ -1,4 +1,4 @@
-"""What `discover` needs of the new records, checked before any long work."""
+"""A table in, a refusal out if `discover` cannot take it, before any long work."""
 
 import numpy as np
 import pandas as pd
@@ -26,10 +26,10 @@ def check_table(table: Table) -> None:
             )
 
 
-def check_cells(table: Table, rows: int, columns: int) -> None:
-    if rows * columns > MOST_CELLS_COMPARED:
+def check_cells(table: Table, columns: int) -> None:
+    if table.rows * columns > MOST_CELLS_COMPARED:
         raise InputError(
-            f"{table.name} has {rows * columns:,} cells to compare, and discover takes "
+            f"{table.name} has {table.rows * columns:,} cells to compare, and discover takes "
             f"{MOST_CELLS_COMPARED:,}. Train with fewer --features, or split the file."
         )
 

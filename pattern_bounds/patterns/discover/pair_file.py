@@ -1,4 +1,4 @@
-"""The scored pairs, in the form that `audit` and the engines read."""
+"""Scored pairs in, the CSV out that `audit` and the engines read."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The picture of a partition: its patterns' sizes, and its rows' confidence."""
+"""A Discovery in, a figure of its patterns' sizes and its rows' confidence out."""
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter

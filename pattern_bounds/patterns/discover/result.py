@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import PrivateAttr
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.discover.model import Certificate
+from pattern_bounds.patterns.model.file import Certificate
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.record import Config, Record
 from pattern_bounds.report.result import Assumption, Notice, Result
@@ -61,7 +61,7 @@ class Discovery(Result):
     own_threshold: float
     pairs_scored: int
     held_out: HeldOut
-    certificate: Certificate
+    certificate: Certificate | None
     audit_command: str
     assumptions: tuple[Assumption, ...]
     warnings: tuple[Notice, ...]

@@ -1,4 +1,4 @@
-"""The user's rows with their patterns, as a DataFrame or as CSV."""
+"""The user's rows and their patterns in, a DataFrame or CSV out."""
 
 import csv
 import re

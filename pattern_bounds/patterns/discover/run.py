@@ -1,5 +1,6 @@
-"""The discover command: a model, learned or saved, partitions new records."""
+"""A table and a model, learned or saved, in; its patterns and their report out."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -7,36 +8,37 @@ import pandas as pd
 
 from pattern_bounds.arrays import Ints
 from pattern_bounds.errors import InputError
-from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.patterns.data.keys import Keys, find_keys
 from pattern_bounds.patterns.discover import notices, summary
-from pattern_bounds.patterns.discover.checks import check_table, collection_codes
-from pattern_bounds.patterns.discover.model import Model
-from pattern_bounds.patterns.discover.options import FOR_TRAINING, DiscoverOptions
+from pattern_bounds.patterns.discover.checks import check_cells, check_table, collection_codes
+from pattern_bounds.patterns.discover.options import DiscoverOptions
 from pattern_bounds.patterns.discover.pair_file import pair_lines
 from pattern_bounds.patterns.discover.result import Discovery, DiscoveryData, HeldOut
 from pattern_bounds.patterns.discover.rows import Rows
-from pattern_bounds.patterns.discover.saving import load_model, model_bytes, model_of
-from pattern_bounds.patterns.engines import block, individual
-from pattern_bounds.patterns.engines.options import BlockOptions, IndividualOptions
 from pattern_bounds.patterns.matching.cluster.merging import Judge
 from pattern_bounds.patterns.matching.cluster.partition import confidences, partition
 from pattern_bounds.patterns.matching.cluster.records import read_records
 from pattern_bounds.patterns.matching.cluster.scored import CandidatePairs
 from pattern_bounds.patterns.matching.cluster.threshold import threshold_for
+from pattern_bounds.patterns.model.file import Model, load_model, model_bytes
 from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.files import Content, write_all
 from pattern_bounds.selection.report import Report
 
 
-def run(source: Source, options: DiscoverOptions) -> Discovery:
+def run(
+    source: Source,
+    options: DiscoverOptions,
+    train: Callable[[DiscoverOptions], tuple[Model, Report]],
+) -> Discovery:
     model = None if options.model is None else load_model(options.model)
     table, training = read_table(source, options, nested=True), None
     check_table(table)
     if model is None:
         model, training = train(options)
     _check_suits(model, options)
+    check_cells(table, len(model.score.names))
     keys = _keys(table, model, options)
     collections = collection_codes(table, keys.collection_column)
     pairs = CandidatePairs(read_records(model.score, table, np.arange(table.rows), collections))
@@ -47,10 +49,12 @@ def run(source: Source, options: DiscoverOptions) -> Discovery:
     confidence = confidences(pairs, judge, patterns).round(3)
     given = source if isinstance(source, pd.DataFrame) else None
     rows = Rows(table, given, patterns + 1, confidence)
+    earned = model.certificate
+    delta, about_labels = (earned or options).delta, training or earned
     found = Discovery(
         schema_version=1,
         engine="discover",
-        delta=model.certificate.delta,
+        delta=delta,
         data=DiscoveryData(
             sha256=table.sha256,
             rows=table.rows,
@@ -71,16 +75,16 @@ def run(source: Source, options: DiscoverOptions) -> Discovery:
             true_pairs_found=model.tuning.true_pairs_found,
             true_pairs_reached=model.tuning.true_pairs_reached,
         ),
-        certificate=model.certificate,
+        certificate=earned,
         audit_command=summary.audit_command(options.into, keys),
-        assumptions=model.certificate.assumptions,
+        assumptions=earned.assumptions if earned else (),
         warnings=(
-            *notices.about_labels((training or model.certificate).warnings, model.tuning),
+            *notices.about_labels(about_labels.warnings if about_labels else (), model.tuning),
             *notices.held_out(model.tuning),
             *pairs.records.warnings,
             *notices.formulas(rows.formulas()),
         ),
-        config=options.recorded() | {"delta": model.certificate.delta},
+        config=options.recorded() | {"delta": delta},
     )
     found._rows = rows
     files: dict[Path | None, Content] = {
@@ -92,31 +96,13 @@ def run(source: Source, options: DiscoverOptions) -> Discovery:
     return found
 
 
-def train(options: DiscoverOptions) -> tuple[Model, Report]:
-    """What `individual --save-model` would save, or `block` for several labelled collections."""
-    assert options.train is not None
-    table = read_table(options.train, options, role="train", nested=True)
-    names = (*FOR_TRAINING, "id", "source", "delta", "seed")
-    given = {name: value for name in names if (value := getattr(options, name)) is not None}
-    given["learner"] = "thorough"
-    if options.true_pairs is not None:
-        given |= {name: getattr(options, name) for name in ReadingOptions.model_fields}
-    column = table.find(options.collection or "collection")
-    if column is None or len(table.codes(column).first_rows) == 1:
-        report, problem = individual.certify(table, IndividualOptions(**given))
-    elif options.max_size is not None:
-        raise InputError("--max-size has no effect on labels in many collections. Leave it out.")
-    else:
-        report, problem = block.certify(table, BlockOptions(collection=column, **given))
-    return model_of(report, problem.model, table, problem.certified), report
-
-
 def _check_suits(model: Model, options: DiscoverOptions) -> None:
     if _sign(model) < 0 and (options.threshold or 0) < 0:
         raise InputError("A distance is never negative. Give a --threshold of 0 or more.")
-    if "delta" in options.model_fields_set and options.delta != model.certificate.delta:
+    earned = model.certificate
+    if earned and "delta" in options.model_fields_set and options.delta != earned.delta:
         raise InputError(
-            f"The model's bound was earned with --delta {model.certificate.delta:g}. Leave --delta "
+            f"The model's bound was earned with --delta {earned.delta:g}. Leave --delta "
             "out, or train again with it."
         )
 

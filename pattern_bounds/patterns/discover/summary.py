@@ -1,4 +1,4 @@
-"""Parts of the report: sizes, notes, and the command that would certify them."""
+"""A partition in, parts of its report out: sizes, notes and the audit command."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What `discover` prints."""
+"""A Discovery in, the summary that the terminal shows out."""
 
 import sys
 from itertools import pairwise
@@ -77,7 +77,8 @@ def _threshold(found: Discovery, given: bool) -> str:
 
 
 def _proven(found: Discovery) -> str:
-    earned = found.certificate
+    if (earned := found.certificate) is None:
+        return "This partition is not certified."
     unit = "pattern" if earned.engine == "individual" else "collection"
     estimated = [one.id for one in earned.assumptions if one.status == earned.standing]
     standing = {

@@ -24,6 +24,7 @@ from pattern_bounds.patterns.engines.sources.problem import (
 from pattern_bounds.randomness import stream
 from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.reading.table import Table
+from pattern_bounds.report.files import write_all
 from pattern_bounds.report.result import Notice
 from pattern_bounds.selection import assemble
 from pattern_bounds.selection.gate import gated
@@ -57,9 +58,11 @@ def run(source: Source, options: BlockOptions) -> Report:
         return _report(_given_losses(table, options.collection), options)
     report, problem = certify(table, options)
     if options.save_model is not None:
-        from pattern_bounds.patterns.discover.saving import model_of, save_model
+        from pattern_bounds.patterns.model.certified import model_of
+        from pattern_bounds.patterns.model.file import model_bytes
 
-        save_model(options.save_model, model_of(report, problem.model, table, problem.certified))
+        model = model_of(report, problem.model, table, problem.certified)
+        write_all({options.save_model: model_bytes(model)})
     return report
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from pattern_bounds.patterns.discover.options import DiscoverOptions
-from pattern_bounds.patterns.discover.run import train
-from pattern_bounds.patterns.discover.saving import save_model
+from pattern_bounds.patterns.discover_command import train
+from pattern_bounds.patterns.model.file import model_bytes
 from simulations.people import people
 
 
@@ -10,7 +10,7 @@ from simulations.people import people
 def model(tmp_path_factory):
     """A model of simulated people."""
     path = tmp_path_factory.mktemp("model") / "people.json"
-    save_model(path, train(DiscoverOptions(train=people(500, "hard", 1)))[0])
+    path.write_bytes(model_bytes(train(DiscoverOptions(train=people(500, "hard", 1)))[0]))
     return path
 
 

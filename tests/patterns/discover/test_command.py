@@ -9,7 +9,7 @@ import pytest
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.discover.options import DiscoverOptions
 from pattern_bounds.patterns.discover.result import Discovery
-from pattern_bounds.patterns.discover.run import run
+from pattern_bounds.patterns.discover_command import run
 from simulations.discover_trials import crimes, f1_of, shapes
 from simulations.people import people
 

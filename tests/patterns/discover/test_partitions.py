@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.patterns.discover.options import DiscoverOptions
-from pattern_bounds.patterns.discover.run import run
+from pattern_bounds.patterns.discover_command import run
 from simulations.discover_trials import chicago_halves, crimes, discovered, f1_of
 from simulations.people import FEATURES, people
 

@@ -27,6 +27,25 @@ def test_a_model_gives_the_scores_and_patterns_that_it_gave(pbound, kind):
     np.testing.assert_allclose([now[pair] for pair in then], list(then.values()))
 
 
-def test_a_report_opens_whole():
-    saved = json.loads((SAVED / "report.json").read_text())
+@pytest.mark.parametrize("engine", ["individual", "block"])
+@pytest.mark.parametrize("kind", ["learned", "distance"])
+def test_a_model_of_the_release_gives_the_rows_that_it_gave(pbound, engine, kind):
+    name = SAVED.with_name("ef62ee6") / f"{engine}-{kind}"
+    expected = Path(f"{name}-found.csv").read_text()
+    pd.read_csv(f"{name}-found.csv", dtype=str).iloc[:, :-2].to_csv("new.csv", index=False)
+    assert pbound("discover", "new.csv", "--model", f"{name}.json").out == expected
+
+
+def test_a_model_needs_no_certificate(pbound):
+    saved = json.loads((SAVED / "distance.json").read_text())
+    del saved["certificate"]
+    Path("m.json").write_text(json.dumps(saved))
+    Path("a.csv").write_text("east_km,north_km\n0,0\n0,0.1\n9,9\n")
+    report = pbound("discover", "a.csv", "--model", "m.json", "--json").report
+    assert (report["patterns"], report["certificate"]) == (2, None)
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.parent.glob("*/*report.json")), ids=lambda p: p.stem)
+def test_a_report_opens_whole(path):
+    saved = json.loads(path.read_text())
     assert Discovery.from_dict(saved).to_dict() == saved

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.data.batches import common_refinement
 from pattern_bounds.patterns.matching.cluster.merging import Delegates, Judge, agglomerate
 from pattern_bounds.patterns.matching.cluster.scored import CandidatePairs
 from pattern_bounds.threads import slices
@@ -38,14 +37,6 @@ def confidences(pairs: CandidatePairs, judge: Judge, patterns: Ints) -> Floats:
     total = np.logaddexp(0, np.logaddexp(own, rival))[records.of_row]
     chosen = np.where(np.bincount(patterns)[patterns] > 1, own[records.of_row], 0)
     return np.exp(chosen - total)
-
-
-def bcubed(found: Ints, true: Ints) -> tuple[float, float, float]:
-    """Precision, recall and their harmonic mean."""
-    both = common_refinement(found, true)
-    shared = np.bincount(both)[both]
-    precision, recall = (float(np.mean(shared / np.bincount(k)[k])) for k in (found, true))
-    return precision, recall, 2 * precision * recall / (precision + recall)
 
 
 def _odds_of_copies(pairs: CandidatePairs, judge: Judge) -> Floats:

@@ -8,8 +8,7 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints, Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.data.patterns import content_keys
-from pattern_bounds.patterns.discover import notices
-from pattern_bounds.patterns.discover.checks import check_cells
+from pattern_bounds.patterns.matching.cluster import notices
 from pattern_bounds.patterns.matching.cluster.stand_ins import without_stand_ins
 from pattern_bounds.patterns.matching.features.comparisons import Feature
 from pattern_bounds.patterns.matching.features.saved import Distance, Learned, PairModel
@@ -67,7 +66,6 @@ def read_records(model: PairModel, table: Table, rows: Ints, collections: Ints) 
             "files have."
         )
     columns = [column for column in found.values() if column is not None]
-    check_cells(table, len(rows), len(columns))
     if isinstance(model, Distance):
         return _by_distance([_coordinates(table, name, rows) for name in columns], collections)
     return _by_learned_score(model, table, columns, rows, collections)

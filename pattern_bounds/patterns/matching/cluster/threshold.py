@@ -1,10 +1,13 @@
 """Moves the held-out threshold to suit the new records: false links grow with their number."""
 
+from typing import Annotated
+
 import numpy as np
+from pydantic import Field
 from scipy.special import expit
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.discover.model import Tuning
+from pattern_bounds.record import Record
 
 STEPS = 41
 SETTLING_ROUNDS = 20
@@ -15,6 +18,32 @@ BLUR = 0.5
 FALSE_PAIR_COST = 0.6
 # True pairs are counted above a score between these quantiles of theirs.
 SURE_QUANTILES = (0.5, 0.85)
+
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Positive = Annotated[float, Field(gt=1e-200, lt=1e200)]
+Score = Annotated[float, Field(gt=-1e200, lt=1e200)]
+
+
+class Tuning(Record):
+    """What the held-out labelled records showed. None of it is certified.
+
+    Each record could be linked to `rivals` others. A pair was as likely true as false at the score
+    `even`, the log-odds rose by `slope` a unit, and the best partition was at `threshold`.
+    `links` is the expected number of true pairs found for each record, and `true_scores` are evenly
+    spaced quantiles of their scores. A true pair is reached if a path of found ones joins it.
+    """
+
+    records: int
+    rivals: Positive
+    even: Score
+    slope: Positive
+    links: Positive
+    true_scores: tuple[Score, ...] = Field(max_length=1000)
+    threshold: Score
+    bcubed_f1: Share
+    true_pairs_found: Share | None
+    true_pairs_reached: Share | None
 
 
 def threshold_for(tuning: Tuning, scores: Floats, records: int, collections: Ints) -> float:

@@ -7,13 +7,13 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import softmax
 
 from pattern_bounds.arrays import Bools, Floats, Ints
+from pattern_bounds.patterns.data.accuracy import bcubed
 from pattern_bounds.patterns.data.patterns import Patterns
-from pattern_bounds.patterns.discover.model import Tuning
 from pattern_bounds.patterns.matching.cluster.merging import Judge
-from pattern_bounds.patterns.matching.cluster.partition import bcubed, partition
+from pattern_bounds.patterns.matching.cluster.partition import partition
 from pattern_bounds.patterns.matching.cluster.records import read_records
 from pattern_bounds.patterns.matching.cluster.scored import CandidatePairs
-from pattern_bounds.patterns.matching.cluster.threshold import expected_links, rivals_in
+from pattern_bounds.patterns.matching.cluster.threshold import Tuning, expected_links, rivals_in
 from pattern_bounds.patterns.matching.features.saved import Learned, PairModel
 from pattern_bounds.patterns.matching.learn.split import pairs_within
 from pattern_bounds.progress import tracked

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pattern_bounds.patterns.data.accuracy import bcubed
 from pattern_bounds.patterns.matching.cluster.merging import (
     DELEGATES,
     MOST_OBJECTION,
     Judge,
     agglomerate,
 )
-from pattern_bounds.patterns.matching.cluster.partition import bcubed
 from pattern_bounds.patterns.matching.cluster.records import DistinctRecords
 from pattern_bounds.patterns.matching.cluster.scored import CandidatePairs
 

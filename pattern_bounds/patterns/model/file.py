@@ -1,21 +1,22 @@
-"""The model file: a pair score, the bound that it earned, and what its threshold rests on."""
+"""A model to JSON and back: a pair score, its tuned threshold, and any bound that it earned."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
 from pattern_bounds.errors import InputError
+from pattern_bounds.patterns.matching.cluster.threshold import Share, Tuning
 from pattern_bounds.patterns.matching.features.saved import Distance, Learned
+from pattern_bounds.patterns.matching.learn.score import is_applicable
+from pattern_bounds.reading.context import Context
+from pattern_bounds.reading.formats.decoding import to_utf8
+from pattern_bounds.reading.formats.source import read_bytes
 from pattern_bounds.record import Config, Record
 from pattern_bounds.report.result import Assumption, Notice, Status
 
 VERSION = 1
 MOST_BYTES = 2**26
-
-Share = Annotated[float, Field(ge=0, le=1)]
-Positive = Annotated[float, Field(gt=1e-200, lt=1e200)]
-Score = Annotated[float, Field(gt=-1e200, lt=1e200)]
 
 
 class Certificate(Record):
@@ -34,33 +35,12 @@ class Certificate(Record):
     warnings: tuple[Notice, ...] = ()
 
 
-class Tuning(Record):
-    """What the held-out labelled records showed. None of it is certified.
-
-    Each record could be linked to `rivals` others. A pair was as likely true as false at the score
-    `even`, the log-odds rose by `slope` a unit, and the best partition was at `threshold`.
-    `links` is the expected number of true pairs found for each record, and `true_scores` are evenly
-    spaced quantiles of their scores. A true pair is reached if a path of found ones joins it.
-    """
-
-    records: int
-    rivals: Positive
-    even: Score
-    slope: Positive
-    links: Positive
-    true_scores: tuple[Score, ...] = Field(max_length=1000)
-    threshold: Score
-    bcubed_f1: Share
-    true_pairs_found: Share | None
-    true_pairs_reached: Share | None
-
-
 class Model(Record):
     """`collection` is the column that links never crossed, and `id` the column of ids."""
 
     format: Literal["pbound model"]
     version: Literal[1]
-    certificate: Certificate
+    certificate: Certificate | None = None
     tuning: Tuning
     collection: str | None
     id: str | None
@@ -91,3 +71,17 @@ def parse_model(content: bytes, path: Path) -> Model:
         raise InputError(
             f"The model {path} is damaged at {place}: {first['msg']}. {again}"
         ) from None
+
+
+def model_bytes(model: Model) -> bytes:
+    return (model.model_dump_json() + "\n").encode()
+
+
+def load_model(path: Path) -> Model:
+    context = Context(str(path), "model")
+    model = parse_model(to_utf8(read_bytes(path, context, MOST_BYTES), context), path)
+    if isinstance(model.score, Learned) and not is_applicable(model.score):
+        raise InputError(
+            f"The model {path} is damaged: its comparisons do not fit its columns. Save it again."
+        )
+    return model

@@ -1,18 +1,10 @@
-"""From an engine's report to a model file, and back."""
+"""An engine's report and score in, a model with its certificate out."""
 
-from pathlib import Path
-
-from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.data.patterns import Patterns
-from pattern_bounds.patterns.discover.model import MOST_BYTES, Certificate, Model, parse_model
 from pattern_bounds.patterns.matching.cluster.tuning import tune
-from pattern_bounds.patterns.matching.features.saved import Learned, PairModel
-from pattern_bounds.patterns.matching.learn.score import is_applicable
-from pattern_bounds.reading.context import Context
-from pattern_bounds.reading.formats.decoding import to_utf8
-from pattern_bounds.reading.formats.source import read_bytes
+from pattern_bounds.patterns.matching.features.saved import PairModel
+from pattern_bounds.patterns.model.file import Certificate, Model
 from pattern_bounds.reading.table import Table
-from pattern_bounds.report.files import write_all
 from pattern_bounds.selection.report import Report
 
 # The settings that say which loss was bounded. The rest of a config may hold paths.
@@ -49,21 +41,3 @@ def model_of(report: Report, score: PairModel | None, table: Table, held_out: Pa
         id=config.get("id"),
         score=score,
     )
-
-
-def model_bytes(model: Model) -> bytes:
-    return (model.model_dump_json() + "\n").encode()
-
-
-def save_model(path: Path, model: Model) -> None:
-    write_all({path: model_bytes(model)})
-
-
-def load_model(path: Path) -> Model:
-    context = Context(str(path), "model")
-    model = parse_model(to_utf8(read_bytes(path, context, MOST_BYTES), context), path)
-    if isinstance(model.score, Learned) and not is_applicable(model.score):
-        raise InputError(
-            f"The model {path} is damaged: its comparisons do not fit its columns. Save it again."
-        )
-    return model

@@ -1,0 +1,1 @@
+"""The model file, which the engines and `discover` write, and `discover` reads."""
