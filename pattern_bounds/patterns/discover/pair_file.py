@@ -7,9 +7,10 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.data.keys import Keys
 from pattern_bounds.patterns.data.patterns import Runs
-from pattern_bounds.patterns.discover.rows import ROWS_AT_ONCE, as_text, csv_lines
+from pattern_bounds.patterns.discover.rows import ROWS_AT_ONCE, csv_lines
 from pattern_bounds.patterns.matching.cluster.merging import Judge
 from pattern_bounds.patterns.matching.cluster.scored import CandidatePairs
+from pattern_bounds.report.spreadsheet import all_guarded
 from pattern_bounds.threads import slices
 
 # In log-odds: pairs this far below the threshold are of no use at any other.
@@ -27,8 +28,8 @@ def pair_lines(pairs: CandidatePairs, judge: Judge, keys: Keys) -> Iterator[byte
     if keys.collection_column is not None and not keys.identify(list(ends.values())):
         ends[f"{keys.collection_column}_l", f"{keys.collection_column}_r"] = keys.collection_column
     names = [name for both in ends for name in both]
-    yield csv_lines([as_text(np.array([*names[:2], "score", *names[2:]], dtype=object))])
-    labels = [as_text(keys.table.text(column)) for column in ends.values()]
+    yield csv_lines([all_guarded(np.array([*names[:2], "score", *names[2:]], dtype=object))])
+    labels = [all_guarded(keys.table.text(column)) for column in ends.values()]
     for left, right, scores in _row_pairs(pairs, judge):
         cells = [column[side] for column in labels for side in (left, right)]
         yield csv_lines(zip(*cells[:2], (scores + 0.0).tolist(), *cells[2:], strict=True))

@@ -1,7 +1,6 @@
 """The user's rows and their patterns in, a DataFrame or CSV out."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -10,17 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Floats, Ints, Texts
+from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.progress import tracked
 from pattern_bounds.reading.table import Table
-from pattern_bounds.reading.values.numbers import is_number
+from pattern_bounds.report.spreadsheet import all_guarded
 from pattern_bounds.threads import slices
 
 ADDED = ("discovered", "confidence")
 ROWS_AT_ONCE = 2**15
-FORMULA = re.compile(r"\s*[=+\-@]\s*\S")
-# The same, in cells that are joined by NUL.
-ANY_FORMULA = re.compile(r"\0\s*[=+\-@]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,28 +35,17 @@ class Rows:
         return frame.assign(discovered=self.patterns, confidence=self.confidence)
 
     def csv(self) -> Iterator[bytes]:
-        yield csv_lines([[*as_text(np.array(self.table.columns, dtype=object)), *ADDED]])
+        yield csv_lines([[*all_guarded(np.array(self.table.columns, dtype=object)), *ADDED]])
         for some in tracked(slices(self.table.rows, ROWS_AT_ONCE), "Writing rows"):
             rows = np.arange(some.start, some.stop)
-            cells = [as_text(self.table.verbatim(name, rows)) for name in self.table.columns]
+            cells = [all_guarded(self.table.verbatim(name, rows)) for name in self.table.columns]
             added = self.patterns[some].tolist(), self.confidence[some].tolist()
             yield csv_lines(zip(*cells, *added, strict=True))
 
     def formulas(self) -> int:
         """How many cells the CSV marks as text."""
         columns = (self.table.verbatim(name) for name in self.table.columns)
-        return sum(int((as_text(cells) != cells).sum()) for cells in columns)
-
-
-def as_text(cells: Texts) -> Texts:
-    """With an apostrophe before what a spreadsheet would run. A signed number is left alone."""
-    if not ANY_FORMULA.search("\0" + "\0".join(cells)):
-        return cells
-    marked = [
-        f"'{cell}" if FORMULA.match(cell) and not is_number(cell.strip()) else cell
-        for cell in cells
-    ]
-    return np.array(marked, dtype=object)
+        return sum(int((all_guarded(cells) != cells).sum()) for cells in columns)
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:
