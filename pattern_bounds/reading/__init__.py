@@ -1,1 +1,1 @@
-"""Bytes to tables to labelled patterns or series. Knows no mathematics."""
+"""Turn a file or a DataFrame into a Table. `load` is the way in; `formats.detect` lists formats."""

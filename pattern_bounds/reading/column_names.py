@@ -1,4 +1,4 @@
-"""Which raw columns are data, what they are called, and how a user's name finds one."""
+"""Turn a grid's raw header into unique column names, without a row index or empty columns."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""What every step of reading one file shares: its name, its options and the guesses so far."""
+"""A file's name and reading options in; its notes and its placed error messages out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""What a format must offer for a table to be built on it."""
+"""The grid of raw cells that every format's reader returns, and that a Table is built on."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -39,6 +39,7 @@ class Grid(ABC):
     rows: int
     # None where the format itself fixes how numbers are written.
     delimiter: str | None = None
+    may_hold_totals = True
 
     @abstractmethod
     def text(self, index: int, rows: Ints | None = None) -> Texts:
@@ -49,7 +50,7 @@ class Grid(ABC):
         """Such as "line 12"."""
 
     def keep(self, rows: slice) -> None:
-        """Leave out the other rows. Only the formats that people add totals to need this."""
+        """Leave out the other rows. Only a grid that `may_hold_totals` needs this."""
         raise NotImplementedError
 
     def typed(self, index: int) -> tuple[Floats, str | None] | None:

@@ -1,4 +1,4 @@
-"""What the reader tells the user that it decided."""
+"""The note that reports one of the reader's guesses, and the option that overrides it."""
 
 from pattern_bounds.record import Record
 

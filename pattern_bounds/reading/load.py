@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeAlias
 
@@ -14,13 +13,9 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.options.common import STANDARD_INPUT
 from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.reading.context import Context, counted
-from pattern_bounds.reading.formats.decoding import to_utf8
-from pattern_bounds.reading.formats.delimited.cells import CsvCells
-from pattern_bounds.reading.formats.delimited.dialect import split_records
-from pattern_bounds.reading.formats.frames import FrameCells, as_frame, read_parquet
-from pattern_bounds.reading.formats.json_cells import JsonCells
-from pattern_bounds.reading.formats.source import PARQUET, read_bytes, unpack
-from pattern_bounds.reading.formats.workbook import OLD_OFFICE, ZIP, sheet_as_csv
+from pattern_bounds.reading.formats.detect import CSV_OPTIONS, read_grid
+from pattern_bounds.reading.formats.frames import FrameCells, as_frame
+from pattern_bounds.reading.formats.source import read_bytes, unpack
 from pattern_bounds.reading.grid import Grid
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.limits import MAX_BYTES
@@ -29,24 +24,15 @@ from pattern_bounds.reading.totals import drop_totals
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | pd.Series | np.ndarray
 
-_COMMENTS = re.compile(rb"(?:\s*+(?://|#)[^\n]*+)*+")
-_JSON = re.compile(rb'\s*(\{|\[\s*([\[{\]]|[-\d.eE+]+\s*,|"[^"\n]*"\s*,))')
-_CSV_OPTIONS = ("delimiter", "quotes", "header_line", "short_rows", "sheet")
-
 
 def read_table(
-    source: Source,
-    options: ReadingOptions,
-    *,
-    role: str = "data",
-    nested: bool = False,
+    source: Source, options: ReadingOptions, *, role: str = "data", nested: bool = False
 ) -> Table:
     """Read DATA, or a second file whose `role`, such as "history", names it in notes.
 
     With `nested`, JSON may hold one collection a line.
     """
-    context = _context(source, role, options)
-    return _read(source, context, header=True, nested=nested)
+    return _read(source, _context(source, role, options), header=True, nested=nested)
 
 
 def read_matrix(source: Source, options: ReadingOptions) -> tuple[Floats, list[Guess]]:
@@ -95,40 +81,17 @@ def _context(source: Source, role: str, options: ReadingOptions) -> Context:
 def _read(source: Source, context: Context, header: bool, nested: bool) -> Table:
     cells: Grid
     if not isinstance(source, str | os.PathLike):
-        context.refuse_options("a DataFrame or an array", "format", "encoding", *_CSV_OPTIONS)
+        context.refuse_options("a DataFrame or an array", "format", "encoding", *CSV_OPTIONS)
         cells = frame = FrameCells(as_frame(source, context), context)
         sha256 = frame.content_hash()
     else:
         data = read_bytes(source, context, MAX_BYTES)
         with ThreadPoolExecutor(1) as beside:
             digest = beside.submit(hashlib.sha256, data)
-            cells = _parse(unpack(data, context), context, header, nested)
+            cells = read_grid(unpack(data, context), context, header, nested)
         sha256 = digest.result().hexdigest()
     if cells.rows == 0:
         raise context.error("it has no rows of data.")
-    if header and not isinstance(cells, JsonCells):
+    if header and cells.may_hold_totals:
         drop_totals(cells, context)
     return Table(cells, sha256, context)
-
-
-def _parse(data: bytes, context: Context, header: bool, nested: bool) -> Grid:
-    given = context.options.format
-    if data.startswith((*ZIP, OLD_OFFICE)):
-        context.refuse_options("a workbook", "format", "encoding", "delimiter", "quotes")
-        text = sheet_as_csv(data, context)
-        context.options = context.options.model_copy(update={"delimiter": ",", "quotes": "enclose"})
-        return CsvCells(split_records(text, context), context, header)
-    context.refuse_options("a file that is not a workbook", "sheet")
-    if given == "parquet" or (given is None and data.startswith(PARQUET + b"\x15")):
-        context.refuse_options("Parquet", "encoding", *_CSV_OPTIONS)
-        return FrameCells(read_parquet(data, context), context)
-    data = to_utf8(data, context)
-    if not data or data.isspace():
-        raise context.error("it is empty.")
-    comments = match[0] if (match := _COMMENTS.match(data)) else b""
-    if given in ("json", "jsonl") or (given is None and _JSON.match(data, len(comments))):
-        context.refuse_options("JSON", "extra_rows", *_CSV_OPTIONS)
-        if comments:
-            data = b"\n" * comments.count(b"\n") + data[len(comments) :]
-        return JsonCells(data, context, nested)
-    return CsvCells(split_records(data, context), context, header)

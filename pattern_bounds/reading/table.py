@@ -1,4 +1,4 @@
-"""A table whose columns are interpreted on demand: as labels, numbers or times."""
+"""A grid of raw cells in; named columns of labels, numbers or times out, parsed on demand."""
 
 import difflib
 from collections.abc import Iterable, Iterator, Sequence

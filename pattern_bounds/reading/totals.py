@@ -1,4 +1,4 @@
-"""Finds rows of totals by what they hold: the sums or the means of the rows of data.
+"""Remove rows of totals from a grid. They are found by arithmetic, so in any language.
 
 Data can match by chance, so a match counts only where few other values would have matched. It
 may be a little less rare if the row also lacks a label, or has one unlike the others.
@@ -7,7 +7,7 @@ may be a little less rare if the row also lacks a label, or has one unlike the o
 import math
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -40,22 +40,20 @@ def drop_totals(grid: Grid, context: Context) -> None:
         if not is_row_number:
             columns.append(_Column(grid, index, context, ends, cells[len(ends) :]))
 
-    def summarises(row: int, body: slice) -> bool:
-        return _is_summary(columns, row, body, context)
-
+    summarises = partial(_is_summary, columns, context)
     for first in tail:
         # A minimum or a count may follow the total, under a label of its own.
         body, below = slice(first), range(first + 1, rows)
         if summarises(first, body) and all(
-            any(column.is_odd(row) for column in columns) or summarises(row, body) for row in below
+            any(column.is_stray_word(row) for column in columns) or summarises(row, body)
+            for row in below
         ):
             return _drop(grid, body, first, context)
     if rows > 3 and summarises(0, slice(1, rows)):
         return _drop(grid, slice(1, rows), 0, context)
     if grid.delimiter and (label := _total_label(columns, rows - 1)):
-        raise _unclear(
-            grid, rows - 1, f"{shown(label)} could be a label or a row of totals", context
-        )
+        problem = f"{shown(label)} could be a label or a row of totals"
+        raise _unclear(grid, rows - 1, problem, context)
     return None
 
 
@@ -81,20 +79,20 @@ class _Column:
         are_numbered = len(set(self.sample)) > 1 and all(map(_DIGIT.search, self.sample))
         return letters.pop() if are_numbered and len(letters) == 1 else None
 
-    def is_odd(self, row: int) -> bool:
+    def is_stray_word(self, row: int) -> bool:
         """Whether the cell is a word that breaks with its column."""
         cell, letters = self.ends[row], self._letters
         if cell in MISSING or letters is None:
             return False
         return not is_value(cell) and _letters_of(cell) not in ("", letters)
 
-    def is_gap(self, row: int) -> bool:
+    def is_stray_blank(self, row: int) -> bool:
         return self.ends[row] in MISSING and MISSING.isdisjoint(self.sample)
 
     def is_key(self) -> bool:
         return not self.is_numeric and self._letters is not None
 
-    def towers(self, row: int) -> bool:
+    def is_far_larger(self, row: int) -> bool:
         """A rising column, such as the ids, ends on its largest value, but only just."""
         size = abs(number_in(self.ends[row]))
         return not any(2 * abs(number_in(cell)) >= size for cell in self.sample)
@@ -110,11 +108,11 @@ class _Column:
         ).values
 
 
-def _is_summary(columns: list[_Column], row: int, body: slice, context: Context) -> bool:
+def _is_summary(columns: list[_Column], context: Context, row: int, body: slice) -> bool:
     numeric = [column for column in columns if column.is_numeric and is_number(column.ends[row])]
     is_named = _total_label(columns, row) is not None
-    has_word = is_named or any(column.is_odd(row) for column in columns)
-    is_marked = has_word or any(column.is_gap(row) for column in columns)
+    has_word = is_named or any(column.is_stray_word(row) for column in columns)
+    is_marked = has_word or any(column.is_stray_blank(row) for column in columns)
     if not is_marked and not _is_worth_adding_up(columns, numeric, row):
         return False
     for_sums, for_means = _LARGEST_CHANCES[is_marked + has_word + is_named]
@@ -137,7 +135,7 @@ def _is_worth_adding_up(columns: list[_Column], numeric: list[_Column], row: int
     if numeric[0].grid.rows * len(numeric[0].grid.names) <= _FEW_CELLS:
         return True
     is_bare = len(numeric) == len(columns) and not all(c.ends[row].isdigit() for c in numeric)
-    return is_bare or 2 * sum(column.towers(row) for column in numeric) > len(numeric)
+    return is_bare or 2 * sum(column.is_far_larger(row) for column in numeric) > len(numeric)
 
 
 def _chances(value: float, body: Floats) -> tuple[float, float, float]:

@@ -1,1 +1,1 @@
-"""What the three engines share: the best of K, the published rows, the gate and the report."""
+"""Candidates' risks and bounds in; the best one's report, text and plot out, for all engines."""

@@ -1,4 +1,4 @@
-"""The steps of building a report that are the same for every engine."""
+"""Risks, bounds and theorems in, the rows of a report out, alike for every engine."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""--max-risk: whether a run passes, and roughly how much data would."""
+"""A report and --max-risk in; whether it passes, and roughly how much data would, out."""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The sentences that open the table: the promise, and what it was compared with."""
+"""A report in, its opening sentences out: the bound, and the baseline that it is compared with."""
 
 from pattern_bounds.report.result import Status
 from pattern_bounds.report.text import confidence, rounded, rounded_up

@@ -1,4 +1,4 @@
-"""The rows of a plan: the fewest units at which a bound is within the gap."""
+"""A bound as a function of the units in, the fewest units that bring it within the gap out."""
 
 import math
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""The frozen result of a run."""
+"""The report that an engine returns, as frozen data."""
 
 from typing import Literal
 

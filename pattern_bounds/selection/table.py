@@ -1,4 +1,4 @@
-"""A report as a person reads it: one screen, or everything with --details."""
+"""Print a report: one screen, or everything with --details."""
 
 import sys
 
@@ -43,12 +43,8 @@ def show(report: Report, options: ResultOptions) -> None:
 def overview(report: Report, count: int = SHOWN_CANDIDATES) -> Overview:
     best = sorted(report.candidates, key=lambda candidate: candidate.empirical_risk)
     rows = [
-        (
-            label_of(row),
-            rounded(row.empirical_risk),
-            "" if row.bound is None else rounded_up(row.bound),
-        )
-        for row in best[:count]
+        (label_of(c), rounded(c.empirical_risk), "" if c.bound is None else rounded_up(c.bound))
+        for c in best[:count]
     ]
     return Overview(headline(report), ("candidate", "observed loss", "certified bound"), rows)
 

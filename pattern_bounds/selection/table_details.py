@@ -1,4 +1,4 @@
-"""What --details adds to the table."""
+"""Print the sections of a report that --details adds."""
 
 from pattern_bounds.report.page import Page
 from pattern_bounds.report.text import rounded, rounded_down, rounded_up
@@ -28,10 +28,8 @@ def _pattern_details(page: Page, report: Report) -> None:
             f"{report.data.certified_units:,} patterns."
         )
     if selected.parts:
-        for name, part in (
-            ("Misses", selected.parts.miss),
-            ("False links", selected.parts.false_link),
-        ):
+        parts = {"Misses": selected.parts.miss, "False links": selected.parts.false_link}
+        for name, part in parts.items():
             page.item(f"{name}: {rounded(part.empirical_risk)}, at most {rounded_up(part.bound)}.")
     if sampling := report.sampling:
         units = UNITS[report.engine]

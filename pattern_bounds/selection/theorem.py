@@ -1,4 +1,4 @@
-"""What evaluating a published theorem gives."""
+"""The value of a published theorem, term by term, as an engine hands it to its report."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

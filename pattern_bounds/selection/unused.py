@@ -1,4 +1,4 @@
-"""The warning about options that had nothing to do."""
+"""An engine's options in, a warning for each one that had no effect out."""
 
 from pattern_bounds.options.declare import flag
 from pattern_bounds.report.result import Notice

@@ -1,1 +1,1 @@
-"""Arrays in, numbers out."""
+"""Arrays in; confidence limits, Rademacher averages and covering numbers out."""

@@ -1,4 +1,4 @@
-"""The betting limit V for a bounded mean. docs/theory/limits.md proves it."""
+"""Bounded values in, the betting limit V on their mean out. docs/theory/limits.md proves it."""
 
 import math
 

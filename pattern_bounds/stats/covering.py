@@ -1,4 +1,4 @@
-"""Dudley's entropy integral for a finite class, from a farthest-point cover."""
+"""Distances within a finite class in, Dudley's entropy integral out, by a farthest-point cover."""
 
 import math
 from collections.abc import Callable

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from pattern_bounds.arrays import Floats
-from pattern_bounds.stats.log_product import LogProduct, counted
+from pattern_bounds.stats.log_product import LogProduct, tallied
 
 RELATIVE_ERROR = 1e-7
 ROUNDING_MARGIN = 1e-9
@@ -34,10 +34,10 @@ def log_tail(coefficients: Floats, counts: Floats | None = None) -> float:
     scaled = coefficients / largest
     saddle, rates = _saddle(scaled, counts)
     # Around the saddle, F(s₀ + width·z)/F(s₀) = ∏(1 − z·rate)⁻¹, and the squared rates sum to 1.
-    width = 1 / math.sqrt(float(counted(rates, counts) @ rates) + saddle**-2)
+    width = 1 / math.sqrt(float(tallied(rates, counts) @ rates) + saddle**-2)
     rates *= width
     scaled *= -saddle
-    log_peak = -float(counted(np.log1p(scaled, out=scaled), counts).sum()) - math.log(saddle)
+    log_peak = -float(tallied(np.log1p(scaled, out=scaled), counts).sum()) - math.log(saddle)
     integral = _integral(rates, counts, pole=-width / saddle, top=width / (1 - saddle))
     return min(0.0, log_peak + math.log(width * integral / math.pi) + ROUNDING_MARGIN)
 
@@ -47,7 +47,7 @@ def _saddle(scaled: Floats, counts: Floats | None) -> tuple[float, Floats]:
 
     Any point gives the same integral. Near the minimum nothing cancels.
     """
-    total, squares = float(counted(scaled, counts).sum()), float(counted(scaled, counts) @ scaled)
+    total, squares = float(tallied(scaled, counts).sum()), float(tallied(scaled, counts) @ scaled)
     point = min(0.9, (math.hypot(total, 2 * math.sqrt(squares)) - total) / (2 * squares))
     low, high = 0.0, 1.0
     rates = np.empty_like(scaled)
@@ -57,8 +57,8 @@ def _saddle(scaled: Floats, counts: Floats | None) -> tuple[float, Floats]:
         np.multiply(scaled, -point, out=rates)
         rates += 1
         np.divide(scaled, rates, out=rates)
-        slope = float(counted(rates, counts).sum()) - 1 / point
-        curvature = float(counted(rates, counts) @ rates) + point**-2
+        slope = float(tallied(rates, counts).sum()) - 1 / point
+        curvature = float(tallied(rates, counts) @ rates) + point**-2
         if slope**2 < 0.01 * curvature:
             return point, rates
         low, high = (low, point) if slope > 0 else (point, high)
@@ -68,7 +68,7 @@ def _saddle(scaled: Floats, counts: Floats | None) -> tuple[float, Floats]:
 
 def _integral(rates: Floats, counts: Floats | None, pole: float, top: float) -> float:
     # The path of steepest descent leaves the saddle toward the side of the third cumulant's sign.
-    side = math.copysign(BEND, float(counted(rates * rates, counts) @ rates) + pole**3)
+    side = math.copysign(BEND, float(tallied(rates * rates, counts) @ rates) + pole**3)
     for step in STEPS:
         for bend in (side, -side, 0.0):
             integral = _along_hyperbola(rates, counts, pole, top, bend, step)

@@ -1,4 +1,4 @@
-"""The two confidence limits, by the names that --limit gives them."""
+"""The name that --limit gives in, that confidence limit out."""
 
 from typing import Protocol
 

@@ -14,7 +14,7 @@ SERIES_RADIUS = 0.4
 SERIES_ERROR = 1e-12
 
 
-def counted(values: Floats, counts: Floats | None) -> Floats:
+def tallied(values: Floats, counts: Floats | None) -> Floats:
     """Terms whose sum takes each value `counts` times, or once."""
     return values if counts is None else values * counts
 
@@ -42,7 +42,7 @@ class LogProduct:
         self._start_series(self._small[~large], None if counts is None else counts[~large])
 
     def _start_series(self, small: Floats, counts: Floats | None) -> None:
-        self._small, self._counts, self._power = small, counts, counted(small, counts)
+        self._small, self._counts, self._power = small, counts, tallied(small, counts)
         self._largest_small = float(max(small.max(initial=0), -small.min(initial=0)))
         self._squares = float(self._power @ small)
         self._coefficients = [0.0, float(self._power.sum()), self._squares / 2]

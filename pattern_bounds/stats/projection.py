@@ -1,4 +1,4 @@
-"""What U would be on data that has not been collected. A plan, not a guarantee."""
+"""A mean, a variance and a sample size in, the U to expect out. A plan, not a guarantee."""
 
 from bisect import bisect_left
 from collections.abc import Callable

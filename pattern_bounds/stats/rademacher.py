@@ -1,4 +1,4 @@
-"""The Rademacher average of a finite class."""
+"""A matrix of losses in, the Rademacher average of its columns out."""
 
 from dataclasses import dataclass
 

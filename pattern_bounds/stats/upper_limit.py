@@ -1,4 +1,4 @@
-"""The upper confidence limit U for a bounded mean, which inverts Gaffke's test."""
+"""Bounded values in, the upper confidence limit U on their mean out, by Gaffke's test."""
 
 import math
 
@@ -8,7 +8,7 @@ from scipy.special import ndtri_exp
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.stats.exponential_sum import log_tail
-from pattern_bounds.stats.log_product import counted
+from pattern_bounds.stats.log_product import tallied
 
 # The search stops where the tail is below δ by at most this share, or the bracket is this narrow.
 TAIL_TOLERANCE = 2e-6
@@ -57,7 +57,7 @@ def ratio_quantile(
     # The tail's probit is nearly linear in ln(1 − u), so secant steps converge in a few calls.
     target = float(ndtri_exp(log_delta - TAIL_TOLERANCE / 2))
     low, high = 0.0, 1.0
-    previous = float(counted(numerators, counts).sum() / counted(denominators, counts).sum())
+    previous = float(tallied(numerators, counts).sum() / tallied(denominators, counts).sum())
     previous_probit = 0.0
     point = _first_guess(numerators, denominators, counts, previous, -target, log_delta)
     for attempt in range(200):
@@ -85,8 +85,8 @@ def _first_guess(
     z: float,
     log_delta: float,
 ) -> float:
-    total = float(counted(denominators, counts).sum())
+    total = float(tallied(denominators, counts).sum())
     residuals = numerators - mean * denominators
-    spread = math.sqrt(counted(residuals, counts) @ residuals) / total
+    spread = math.sqrt(tallied(residuals, counts) @ residuals) / total
     unseen = (float(numerators[-1]) - mean) / total
     return mean + math.hypot(z * spread, min(1 + log_delta, 0) * unseen)

@@ -175,15 +175,8 @@ class BlockOptions(PatternOptions):
 
     def without_effect(self) -> dict[str, str]:
         if self.losses:
-            names = (
-                *LabelOptions.model_fields,
-                "unlabelled",
-                "linkage",
-                "selector",
-                "loss",
-                "samples",
-                "learner",
-            )
+            own = ("unlabelled", "linkage", "selector", "loss", "samples", "learner")
+            names = (*LabelOptions.model_fields, *own)
             return dict.fromkeys(names, "--losses are taken as they are")
         reasons = super().without_effect()
         if self.chosen_linkage == "closure":
@@ -195,12 +188,8 @@ class BlockOptions(PatternOptions):
     @model_validator(mode="after")
     def _losses_stand_alone(self) -> Self:
         self._refuse_saving("losses")
-        if self.losses:
-            sources = self.given("features", "pairs", "predicted", "scorer")
-            if sources:
-                raise InputError(
-                    f"--losses and {sources[0]} are two sources of candidates. Give one."
-                )
+        if self.losses and (sources := self.given("features", "pairs", "predicted", "scorer")):
+            raise InputError(f"--losses and {sources[0]} are two sources of candidates. Give one.")
         return self
 
     @model_validator(mode="after")

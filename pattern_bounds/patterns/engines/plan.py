@@ -1,4 +1,4 @@
-"""How many collections or patterns bring each bound within a gap of the empirical risk."""
+"""A target gap in, the number of collections or patterns that each bound needs out."""
 
 from functools import partial
 
@@ -57,13 +57,7 @@ def plan_individual(options: IndividualPlanOptions) -> Plan:
     )
     note = f"{PROJECTED}, on patterns of the largest size. Smaller ones need more."
     rows = [certified_row(options, certified, note, FEWEST_PATTERNS)]
-    if tail is not None:
-        return Plan.of(
-            "individual", options, [*rows, theorem_row(options, "theorem-5.3", theorems)]
-        )
-    rows += [
-        theorem_row(options, "theorem-5.2", theorems),
-        theorem_row(options, "theorem-5.6", theorems),
-        theorem_row(options, "corollary-5.4", theorems, "For patterns of the largest size."),
-    ]
+    notes = {"corollary-5.4": "For patterns of the largest size."}
+    names = individual_theorems.BOUNDED_SIZE_IDS if tail is None else ("theorem-5.3",)
+    rows += [theorem_row(options, name, theorems, notes.get(name, "")) for name in names]
     return Plan.of("individual", options, rows)

@@ -1,1 +1,1 @@
-"""Seeded example patterns."""
+"""A seed in, simulated labelled patterns out."""

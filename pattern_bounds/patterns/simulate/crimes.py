@@ -1,4 +1,4 @@
-"""Independent series of burglaries in a made-up region."""
+"""A seed in, a CSV of simulated burglaries out, in independent series."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Independent images of line segments, some of which form polygons."""
+"""A seed in, JSON lines of simulated images out: line segments, some of which form polygons."""
 
 import json
 from collections.abc import Iterator

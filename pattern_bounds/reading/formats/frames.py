@@ -1,4 +1,4 @@
-"""DataFrames, and arrays and Parquet files by way of them."""
+"""Turn a DataFrame, a NumPy array or a Parquet file into a grid of cells."""
 
 import hashlib
 import io

@@ -1,4 +1,4 @@
-"""JSON lines, JSON arrays and one collection a line, as rows and columns."""
+"""Turn JSON lines, a JSON array or one collection a line into a grid of cells."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,10 +17,11 @@ from pattern_bounds.reading.values.numbers import is_number
 
 _LITERALS = {None: "", True: "true", False: "false"}
 _FIRST_ROW = re.compile(rb'\s*\[\s*(?:(\{\s*"[^"]*")|\[)')
-_ONLY_TEXT = {str}
 
 
 class JsonCells(Grid):
+    may_hold_totals = False
+
     def __init__(self, data: bytes, context: Context, nested: bool) -> None:
         # An array may be all on one line, and parsing it up to the limit would take a minute.
         if opening := _FIRST_ROW.match(data):
@@ -126,7 +127,7 @@ def _row(value: Any) -> dict[str, str]:
         value = {f"x{index}": item for index, item in enumerate(value)}
     elif not isinstance(value, dict):
         raise RecordError('a row should be an object, such as {"a": 1}, or a list of numbers.')
-    if set(map(type, value.values())) == _ONLY_TEXT:
+    if set(map(type, value.values())) == {str}:
         return value
     row: dict[str, str] = {}
     for name, cell in _flattened(value.items(), "", 1):

@@ -16,7 +16,6 @@ from pattern_bounds.reading import limits
 from pattern_bounds.reading.context import Context
 
 GZIP = b"\x1f\x8b"
-PARQUET = b"PAR1"
 _SAVE = "Save the table as CSV."
 _UNPACK = "Unpack it first; only gzip is read directly."
 _OTHER_FORMATS = (

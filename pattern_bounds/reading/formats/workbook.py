@@ -1,4 +1,4 @@
-"""A sheet of a workbook as delimited text, so that it is read by the same rules."""
+"""Turn one sheet of a workbook into CSV, so that it is read by the same rules."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""Which columns of a table hold dates and nothing else."""
+"""A grid's column in; its dates out, or None if it holds anything else."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The spellings of a date, split into numeric fields.
+"""Split dates, in any supported spelling, into numeric fields such as year and month.
 
 Cells that differ only in their digits share a shape. Each shape is matched once, and its cells'
 digits are then read by position, so a million dates cost a handful of regular expressions.

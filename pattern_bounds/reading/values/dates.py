@@ -47,13 +47,10 @@ def read_alike(characters: Ints, context: Context) -> Dates | None:
     for fields in split_alike(characters):
         if not done:
             fitting = {order: np.empty(rows) for order in _orders(fields, context)}
-            offset = (
-                np.broadcast_to(np.nan, rows)
-                if np.isnan(fields["offset"]).all()
-                else np.empty(rows)
-            )
+            is_naive = np.isnan(fields["offset"]).all()
+            offset = np.broadcast_to(np.nan, rows) if is_naive else np.empty(rows)
         block = slice(done, done := done + len(fields["year"]))
-        if offset.flags.writeable:
+        if not is_naive:
             offset[block] = fields["offset"]
         for order, values in fitting.items():
             values[block] = wall_seconds(fields, order)

@@ -1,4 +1,4 @@
-"""One time from several columns: a date or its parts, then a time of day or its parts."""
+"""Join several columns, such as a date and a time of day, into one column of times."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""A table's columns as labels: tidied, and numbered."""
+"""A grid's column in; its labels out, trimmed and normalised, or their integer codes."""
 
 import re
 import unicodedata

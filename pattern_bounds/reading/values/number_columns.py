@@ -1,4 +1,4 @@
-"""Settles the decimal mark of each column of a table, from the other columns if need be."""
+"""A grid's column in, numbers out. The other columns settle an ambiguous decimal mark."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property

@@ -117,9 +117,8 @@ def _read(cells: Texts, mark: str, point_is_decimal: bool, one_unit: bool = True
     read = [cell for cell in found if cell is not _UNREAD]
     units = {cell.unit for cell in read}
     if one_unit and len(units) > 1:  # 5 beside 5% or $5 may be in another unit
-        values[np.flatnonzero(present)[np.array([bool(cell.unit) for cell in found])[codes]]] = (
-            np.nan
-        )
+        has_unit = np.array([bool(cell.unit) for cell in found])[codes]
+        values[np.flatnonzero(present)[has_unit]] = np.nan
     unit = min(units, default="")
     grouped = any(cell.grouped for cell in read)
     return Numbers(values, present & np.isnan(values), mark, grouped, unit)

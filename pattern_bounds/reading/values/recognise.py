@@ -1,4 +1,4 @@
-"""Which cells hold a number or a date, for telling data from the words around it."""
+"""Raw cells in, which of them are numbers or dates out: tells data from headers and notes."""
 
 import re
 

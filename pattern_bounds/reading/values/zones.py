@@ -1,4 +1,4 @@
-"""Times on a wall clock to UTC."""
+"""Convert local times to UTC, through the changes of daylight saving time."""
 
 from collections.abc import Callable
 

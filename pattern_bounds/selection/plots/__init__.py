@@ -1,1 +1,1 @@
-"""The plot of an engine's report."""
+"""An engine's report in, a figure out."""

@@ -1,4 +1,4 @@
-"""The candidates' empirical risks and certified bounds."""
+"""Draw a report's candidates: their empirical risks and certified bounds."""
 
 from typing import Any
 

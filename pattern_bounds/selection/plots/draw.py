@@ -1,4 +1,4 @@
-"""Lays the panels of a report out on one page."""
+"""A report in, one figure with all its panels out."""
 
 import textwrap
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The panels that only a series has."""
+"""Draw a mixing report's panels: loss over time, dependence, and sensitivity to β."""
 
 from math import nan
 
@@ -46,17 +46,12 @@ def draw_dependence(axes: Axes, report: Report) -> None:
     assert report.diagnostics is not None
     rows = report.diagnostics.dependence
     lags = [row.lag for row in rows]
-    axes.plot(lags, [row.assumed for row in rows], ".-", color=BOUND, label="assumed β")
+    assumed = [row.assumed for row in rows]
+    axes.plot(lags, assumed, ".-", color=BOUND, label="assumed β")
     axes.plot(lags, [row.observed for row in rows], "o", ms=3, color=EMPIRICAL, label="observed")
     ceilings = [min(row.assumed + row.noise, 1) for row in rows]
     axes.fill_between(
-        lags,
-        [row.assumed for row in rows],
-        ceilings,
-        color=REFERENCE,
-        alpha=0.2,
-        linewidth=0,
-        label="within noise of β",
+        lags, assumed, ceilings, color=REFERENCE, alpha=0.2, linewidth=0, label="within noise of β"
     )
     for line in axes.lines:
         line.set_clip_on(False)

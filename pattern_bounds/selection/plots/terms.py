@@ -1,4 +1,4 @@
-"""Terms of the certified and the published bounds."""
+"""Draw the terms of a report's certified and published bounds as stacked bars."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

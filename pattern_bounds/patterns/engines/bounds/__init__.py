@@ -1,1 +1,1 @@
-"""The certified and the published bounds for patterns."""
+"""Losses in; the certified and the published bounds for patterns out."""

@@ -1,4 +1,4 @@
-"""The published bounds for independent collections (Huggins and Rudin, section 3)."""
+"""Risk and complexity in, the bounds of Huggins and Rudin's section 3 out, term by term."""
 
 import math
 

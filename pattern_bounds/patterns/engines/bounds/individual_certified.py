@@ -1,4 +1,4 @@
-"""The certified bound for independent patterns. docs/theory/patterns.md proves it."""
+"""Misses and false links in, their certified limits out. docs/theory/patterns.md has the proof."""
 
 import math
 from collections.abc import Iterable

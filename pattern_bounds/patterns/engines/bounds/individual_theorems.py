@@ -1,4 +1,4 @@
-"""The published bounds for independent patterns (Huggins and Rudin, section 5).
+"""Risk and complexity in, the bounds of Huggins and Rudin's section 5 out, term by term.
 
 Theorem 5.2 is false for rich classes. A row counts as proven only where it is at least the
 bound that McDiarmid's inequality gives for K fixed candidates; see docs/theory/corrections.md.
@@ -45,11 +45,11 @@ def published(
     assert max_size is not None
     b_alpha = influence(alpha, max_size)
     m = n * max_size if observations is None else observations
-    at_half_delta = _confidence(b_alpha, n, delta / 2)
+    at_half_delta = b_alpha * confidence_term(n, delta / 2)
     further_terms = (
-        {"confidence": _confidence(b_alpha, n, delta)},
+        {"confidence": b_alpha * confidence_term(n, delta)},
         {"confidence": at_half_delta, "estimation": 2 * at_half_delta},
-        {"confidence": _confidence(b_alpha, m / max_size, delta)},
+        {"confidence": b_alpha * confidence_term(m / max_size, delta)},
     )
     few_enough = math.log(candidates / delta) <= 16 * math.log(2 / delta)
     return [
@@ -59,10 +59,6 @@ def published(
         ),
         Theorem("theorem-5.3", note="Needs a geometric tail (--tail-c and --tail-rate)."),
     ]
-
-
-def _confidence(b_alpha: float, n: float, delta: float) -> float:
-    return b_alpha * confidence_term(n, delta)
 
 
 def _row(name: str, terms: dict[str, float], covered: bool, exact: bool) -> Theorem:
@@ -84,7 +80,7 @@ def _theorem_5_3(
         note = f"Needs Bₙ ≥ {max(tail.start, 1)} (--tail-from), and this tail gives Bₙ = {size}."
         return Theorem("theorem-5.3", note=note)
     b_alpha = influence(alpha, size)
-    terms = known | {"confidence": _confidence(b_alpha, n, delta / 2)}
+    terms = known | {"confidence": b_alpha * confidence_term(n, delta / 2)}
     provable_gap = b_alpha * math.sqrt(math.log(2 * candidates / delta) / (2 * n))
     provable_gap += tail_chance(n, tail.c, tail.rate, size)
     covered = terms["complexity"] + terms["confidence"] >= provable_gap

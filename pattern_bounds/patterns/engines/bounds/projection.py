@@ -1,4 +1,4 @@
-"""The individual bound on patterns that have not been collected. A plan, not a guarantee."""
+"""A number of patterns in, the individual bound to expect out. A plan, not a guarantee."""
 
 from pattern_bounds.patterns.engines.bounds.individual_certified import kappa
 from pattern_bounds.stats.projection import projected_limit

@@ -1,4 +1,4 @@
-"""What the individual engine assumes about the sizes of patterns."""
+"""Pattern sizes and the declared limit or tail in; the bound's B, η and assumption out."""
 
 from dataclasses import dataclass
 

@@ -1,1 +1,1 @@
-"""What is judged: distances, scored pairs, partitions and scorers."""
+"""Sets of records in, scores out, by a thresholded pair score, a partition or a user's function."""

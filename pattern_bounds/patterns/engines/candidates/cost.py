@@ -1,4 +1,4 @@
-"""The terms in which a candidate states what its work costs: rough nanoseconds, from sizes alone.
+"""Estimates of work, in rough nanoseconds from group sizes: candidates give them, losses add them.
 
 Costs are formulas and never timings, so that a run repeats on any machine. They decide what is
 sampled, so changing a figure changes what a seed gives.

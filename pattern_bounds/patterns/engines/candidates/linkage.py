@@ -1,4 +1,4 @@
-"""How pair scores make a set's score, for all thresholds at once.
+"""Turn pair scores into a set's score by complete, average or single linkage, at all thresholds.
 
 A *level* is the number of thresholds that a pair or a set passes. Each linkage takes the
 matrices [N, s, s] of pair values within some groups. It gives the `levels` [N, T] of their

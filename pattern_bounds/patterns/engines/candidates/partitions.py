@@ -1,4 +1,4 @@
-"""Candidates that split each collection into groups."""
+"""Turn predicted labels, or the transitive closure of linked pairs, into partitions."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

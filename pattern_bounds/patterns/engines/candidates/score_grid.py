@@ -1,4 +1,4 @@
-"""Default thresholds for a matcher's scores."""
+"""A matcher's scores on the fit split in, a default grid of thresholds out."""
 
 import numpy as np
 

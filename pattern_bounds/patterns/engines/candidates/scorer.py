@@ -1,4 +1,4 @@
-"""Candidates that are the user's own functions over sets. docs/patterns.md gives the protocol."""
+"""Score sets of records with the user's own functions. docs/patterns.md gives the protocol."""
 
 import importlib
 import sys
@@ -16,8 +16,7 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.data.patterns import Runs
 from pattern_bounds.patterns.engines.candidates.cost import LARGEST_ARRAY_BYTES, Cost
 
-Record = dict[str, Any]
-SetFunction = Callable[[list[Record]], Any]
+SetFunction = Callable[[list[dict[str, Any]]], Any]
 # Nanoseconds for a call on a pair, and the members of a group that add as much again.
 CALL_COST, MEMBERS_PER_CALL_COST = 8000, 10
 # Each subset is a Python list, and all those of a larger group do not fit in memory.
@@ -38,7 +37,7 @@ class Scorer:
 
     functions: Mapping[str, SetFunction]
     thresholds: Sequence[float] | None
-    records: list[Record]
+    records: list[dict[str, Any]]
     keys: list[int]
     describe: Callable[[list[int]], str]
 

@@ -1,4 +1,4 @@
-"""Subsets of equal-sized groups, and the largest or total value over each subset's members.
+"""Values of a group's members in; their maximum or sum over each of its subsets out.
 
 In the shapes, N counts groups, s their members, T the subsets of each and R the rows asked for.
 """

@@ -1,4 +1,4 @@
-"""Candidates that cut one pair score at several thresholds."""
+"""A pair score and thresholds in; the pairs and sets that each threshold links out."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -76,7 +76,7 @@ class Thresholded:
 
     def may_join(self, groups: Runs, selector: str) -> Callable[[Ints, Ints], Bools]:
         """A test of two groups, which fails only if no member of either can join the other."""
-        if not self.score.is_negated_distance or self.carries_strangers(selector):
+        if not self.score.is_negated_distance or self.accepts_unlinked(selector):
             return lambda first, second: np.ones(len(first), dtype=bool)
         owner, member = groups.members()
         radii = np.maximum.reduceat(-self.score.of(groups.starts[owner], member), groups.starts)
@@ -89,7 +89,7 @@ class Thresholded:
 
         return near
 
-    def carries_strangers(self, selector: str) -> bool:
+    def accepts_unlinked(self, selector: str) -> bool:
         """Whether a set can pass with an outsider that is linked to none of its members."""
         return self.linkage == "average" and selector != "pairs"
 

@@ -1,4 +1,4 @@
-"""The block engine's loss on each collection, exact or conservatively sampled."""
+"""Collections and candidates in, each collection's loss out: exact, or sampled conservatively."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -8,12 +8,9 @@ from itertools import islice
 import numpy as np
 
 from pattern_bounds.arrays import Bools, Floats
+from pattern_bounds.patterns.data.batches import common_refinement
 from pattern_bounds.patterns.data.patterns import Patterns
-from pattern_bounds.patterns.engines.candidates.partitions import (
-    Partitions,
-    closure,
-    common_refinement,
-)
+from pattern_bounds.patterns.engines.candidates.partitions import Partitions, closure
 from pattern_bounds.patterns.engines.candidates.scorer import Scorer
 from pattern_bounds.patterns.engines.candidates.thresholded import Thresholded
 from pattern_bounds.patterns.engines.losses.block_counts import drawn_counts, enumerated_counts

@@ -1,10 +1,11 @@
-"""How many of a collection's sets each threshold accepts, outside a pattern and inside one."""
+"""Collections and thresholds in; the counts of false and of true sets that each accepts out."""
 
 import numpy as np
 
 from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.patterns.data.batches import CELLS, weighted_spans
 from pattern_bounds.patterns.data.patterns import Patterns
+from pattern_bounds.patterns.engines.candidates.partitions import OBSERVATIONS_PER_BATCH
 from pattern_bounds.patterns.engines.candidates.subsets import DrawnSubsets
 from pattern_bounds.patterns.engines.candidates.thresholded import Thresholded
 from pattern_bounds.patterns.engines.losses.block_sets import NO_OUTSIDER, Draws
@@ -12,8 +13,6 @@ from pattern_bounds.patterns.engines.losses.enumeration import Enumeration, own_
 from pattern_bounds.patterns.engines.losses.work import set_counts
 from pattern_bounds.progress import tracked
 from pattern_bounds.threads import slices
-
-OBSERVATIONS_PER_BATCH = 5000
 
 
 def enumerated_counts(
@@ -49,9 +48,8 @@ def _pair_counts(candidates: Thresholded, data: Patterns, chosen: Bools) -> tupl
     for span in tracked(batches, "Scoring pairs"):
         for left, right, levels in candidates.linked_pairs(data.collections[collections[span]]):
             first, end = data.collection[left[0]], data.collection[left[-1]] + 1
-            slots = 2 * (data.collection[left] - first) + (
-                data.pattern[left] == data.pattern[right]
-            )
+            is_true = data.pattern[left] == data.pattern[right]
+            slots = 2 * (data.collection[left] - first) + is_true
             totals = candidates.totals(levels[:, None], slots, 2 * (end - first))
             counts[first:end] += totals.reshape(end - first, 2, -1)
     return counts[:, 0], counts[:, 1]

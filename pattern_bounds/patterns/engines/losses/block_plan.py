@@ -1,4 +1,4 @@
-"""Which collections are enumerated, and which are sampled.
+"""Collections in, the choice to enumerate or to sample each one's sets out.
 
 The choice for a collection depends on that collection and on their number, never on the others'
 content, so the losses stay independent and identically distributed.

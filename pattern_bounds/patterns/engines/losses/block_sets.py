@@ -1,4 +1,4 @@
-"""The sets that a selector picks from one collection: listed in full, or drawn uniformly."""
+"""A collection and a selector in, its sets out: listed in full, or drawn uniformly."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -41,22 +41,21 @@ def every_set(selector: str, data: Patterns, collection: int) -> Iterator[Sequen
     start = int(data.collections.starts[collection])
     everyone = range(start, start + int(data.collections.sizes[collection]))
     if selector == "all":
-        yield from _subsets(everyone, smallest=1)
+        yield from _subsets(everyone)
         return
     yield from combinations(everyone, 2)
     if selector == "greedy":
         for first, size in zip(patterns.starts.tolist(), patterns.sizes.tolist(), strict=True):
             members = range(first, first + size)
-            for subset in _subsets(members, smallest=1):
+            for subset in _subsets(members):
                 if len(subset) != 2:
                     yield subset
                 if len(subset) >= 2:
                     yield from ((*subset, other) for other in everyone if other not in members)
 
 
-def _subsets(members: range, smallest: int) -> Iterator[tuple[int, ...]]:
-    sizes = range(smallest, len(members) + 1)
-    return chain.from_iterable(combinations(members, size) for size in sizes)
+def _subsets(members: range) -> Iterator[tuple[int, ...]]:
+    return chain.from_iterable(combinations(members, size + 1) for size in range(len(members)))
 
 
 def _patterns_of(data: Patterns, collection: int) -> Runs:
@@ -82,9 +81,8 @@ def draw_sets(
             left, right = draw_pairs(rng, whole[np.zeros(pairs, dtype=int)])
             inside = (data.pattern[left] == data.pattern[right])[:, None]
             both = np.ones((pairs, 2, 1), dtype=bool)
-            yield Draws(
-                np.column_stack([left, right]), both, np.full((pairs, 1), NO_OUTSIDER), inside
-            )
+            members = np.column_stack([left, right])
+            yield Draws(members, both, np.full((pairs, 1), NO_OUTSIDER), inside)
 
 
 def _draw_greedy(

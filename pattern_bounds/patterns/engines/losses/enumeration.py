@@ -1,4 +1,4 @@
-"""Exact scores of patterns' sets, alone and beside every outsider of their collection."""
+"""Patterns in, the exact mean scores of their sets out: alone, and with each outsider added."""
 
 import numpy as np
 
@@ -54,7 +54,7 @@ def _neighbours(candidates: SetScorer, selector: str, data: Patterns) -> tuple[R
     """Each pattern's run in a list of the outsiders that could join it, if few can."""
     if not isinstance(candidates, Thresholded) or candidates.score.listed is None:
         return None
-    if candidates.carries_strangers(selector):
+    if candidates.accepts_unlinked(selector):
         return None
     left, right = candidates.score.listed
     links = (data.pattern[left] != data.pattern[right]) & (candidates.pair_levels(left, right) > 0)

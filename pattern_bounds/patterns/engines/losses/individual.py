@@ -1,4 +1,4 @@
-"""The individual engine's two losses: each pattern's misses and its false links."""
+"""Patterns and candidates in, each pattern's misses and false links out."""
 
 from dataclasses import dataclass
 

@@ -1,42 +1,27 @@
-"""One candidate's pair precision and recall on the certified data. Nothing here is a bound."""
+"""One candidate in, its observed pair precision and recall out. Nothing here is a bound."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.random import Generator
 
 from pattern_bounds.arrays import Ints
-from pattern_bounds.patterns.data.batches import (
-    CELLS,
-    draw_pairs,
-    pair_counts,
-    pairs_within,
-)
+from pattern_bounds.patterns.data.batches import CELLS, draw_pairs, pair_counts, pairs_within
 from pattern_bounds.patterns.data.patterns import Patterns, Runs
 from pattern_bounds.patterns.engines.candidates.partitions import Partitions
 from pattern_bounds.patterns.engines.losses.overlaps import Overlaps
 from pattern_bounds.patterns.engines.losses.work import SECOND, SetScorer
+from pattern_bounds.selection.pattern_sections import Observed
 from pattern_bounds.threads import slices
 
 BUDGET = SECOND
 MOST_DRAWS = 4_000_000
 
 
-@dataclass(frozen=True)
-class PairQuality:
-    precision: float | None
-    recall: float | None
-    exact: bool
-
-
 def pair_quality(
-    candidates: SetScorer | Partitions,
-    k: int,
-    data: Patterns,
-    rng: np.random.Generator,
-    *,
-    exact: bool,
-) -> PairQuality:
+    candidates: SetScorer | Partitions, k: int, data: Patterns, rng: Generator, *, exact: bool
+) -> Observed:
     if isinstance(candidates, Partitions):
         (true, false), exact = Overlaps(data, candidates.groups[k]).linked_pairs(), True
     else:
@@ -45,10 +30,11 @@ def pair_quality(
         false = counter.count(data.collections, of_true_pairs=False)
         exact = not counter.sampled
     true_pairs = float(pair_counts(data.patterns.sizes).sum())
-    return PairQuality(
-        precision=true / (true + false) if true + false else None,
-        recall=true / true_pairs if true_pairs else None,
+    return Observed(
+        pair_precision=true / (true + false) if true + false else None,
+        pair_recall=true / true_pairs if true_pairs else None,
         exact=exact,
+        certified=False,
     )
 
 
@@ -57,7 +43,7 @@ class _LinkCounter:
     candidates: SetScorer
     k: int
     data: Patterns
-    rng: np.random.Generator
+    rng: Generator
     never_sample: bool
     sampled: bool = False
 

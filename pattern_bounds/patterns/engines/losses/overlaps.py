@@ -1,4 +1,4 @@
-"""Closed forms for a partition, from the overlaps of its groups with the true patterns.
+"""A partition in, its losses out, in closed form from its contingency table with the truth.
 
 Counts of subsets are scaled by a power of two first, so patterns of thousands do not overflow.
 """

@@ -1,4 +1,4 @@
-"""Random pairings of patterns, and the false links found within their pairs."""
+"""Pair patterns at random, and turn the false links within each pair into link rates."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The mean score of a pattern's sets, alone and with an outsider added.
+"""A batch of patterns in, the mean score of their sets out: alone, and with an outsider added.
 
 Each class holds a batch of N patterns of one size. `own()` is [N, K]. `joined` takes rows of
 (pattern in the batch, outsider, slot), sorted by slot, and sums their mean scores by slot. It gives
@@ -11,12 +11,7 @@ from operator import itemgetter
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.data.batches import (
-    CELLS,
-    draw_pairs,
-    member_grid,
-    pairs_within,
-)
+from pattern_bounds.patterns.data.batches import CELLS, draw_pairs, member_grid, pairs_within
 from pattern_bounds.patterns.data.patterns import Runs
 from pattern_bounds.patterns.engines.candidates.scorer import Scorer
 from pattern_bounds.patterns.engines.candidates.subsets import (
@@ -59,8 +54,8 @@ class LinkedSubsets:
     def _rows_that_may_link(self, owner: Ints, outsider: Ints) -> Iterator[tuple[Ints, Values]]:
         for span in slices(len(owner), CELLS // self._members.shape[1]):
             values = self._candidates.pair_values(self._members[owner[span]], outsider[span, None])
-            carries = self._candidates.carries_strangers("greedy")
-            live = np.arange(len(values)) if carries else np.flatnonzero(values.any(axis=1))
+            any_row = self._candidates.accepts_unlinked("greedy")
+            live = np.arange(len(values)) if any_row else np.flatnonzero(values.any(axis=1))
             for piece in slices(len(live), CELLS // self._cells_per_row):
                 yield span.start + live[piece], values[live[piece]]
 

@@ -1,4 +1,4 @@
-"""Adds up the costs that candidates state, and refuses work that is too long or too large."""
+"""Group sizes in, the estimated cost of scoring them out; refuses work that is too large."""
 
 from dataclasses import dataclass
 

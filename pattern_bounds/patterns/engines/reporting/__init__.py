@@ -1,1 +1,1 @@
-"""The assumptions, warnings and sections of the two engines' reports."""
+"""A finished run in; the assumptions, warnings and sections of its report out."""

@@ -1,4 +1,4 @@
-"""What the two pattern bounds rest on."""
+"""The facts of a run in, the assumptions that its bound rests on out."""
 
 from pattern_bounds.patterns.engines.sources.problem import Origin
 from pattern_bounds.report.result import Assumption

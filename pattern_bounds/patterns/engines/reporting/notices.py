@@ -1,4 +1,4 @@
-"""What a user of the pattern engines should know before trusting a good-looking bound."""
+"""A run's input and result in, warnings about them out."""
 
 from pattern_bounds.patterns.data.labels import Labels
 from pattern_bounds.patterns.data.retyped import retyped_labels

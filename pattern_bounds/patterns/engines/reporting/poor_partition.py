@@ -1,4 +1,4 @@
-"""The warning that a small certified loss hides a poor precision or recall."""
+"""Observed precision and recall in; a warning out, if a small loss hides that they are poor."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The parts of a report that the two pattern engines build alike."""
+"""A problem in, the sections that the reports of both pattern engines share out."""
 
 from typing import Any
 
@@ -27,20 +27,12 @@ def observed_pairs(
     problem: Problem, candidates: SetScorer | Partitions, selected: int, *, seed: int, exact: bool
 ) -> Observed:
     rng = stream(seed, "observed pairs")
-    quality = pair_quality(candidates, selected, problem.certified, rng, exact=exact)
-    return Observed(
-        pair_precision=quality.precision,
-        pair_recall=quality.recall,
-        exact=quality.exact,
-        certified=False,
-        **_present(dropped_records=problem.labels.dropped or None),
-    )
+    observed = pair_quality(candidates, selected, problem.certified, rng, exact=exact)
+    dropped = problem.labels.dropped
+    return observed.model_copy(update={"dropped_records": dropped}) if dropped else observed
 
 
 def optional_sections(problem: Problem, sampling: Sampling | None) -> dict[str, Any]:
-    return _present(pairs=problem.pairs, columns=problem.columns, sampling=sampling)
-
-
-def _present(**fields: object) -> dict[str, Any]:
     """A field that stays unset is left out of the JSON."""
+    fields = {"pairs": problem.pairs, "columns": problem.columns, "sampling": sampling}
     return {name: value for name, value in fields.items() if value is not None}

@@ -1,1 +1,1 @@
-"""Each source of candidates, posed as a problem that either engine can certify."""
+"""Labels and one source of candidates in, a Problem that either engine can certify out."""

@@ -1,4 +1,4 @@
-"""Candidates that need no learning and no second file: partitions, a distance, or a scorer."""
+"""Turn the table's columns into candidates: partitions, a distance, or the user's scorer."""
 
 from collections.abc import Mapping, Sequence
 

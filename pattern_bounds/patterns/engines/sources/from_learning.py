@@ -1,4 +1,4 @@
-"""Candidates that cut a pair score which is learned on a fit split."""
+"""Learn a pair score on a fit split, and turn its thresholds into candidates."""
 
 from collections.abc import Sequence
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""Candidates that cut a matcher's scored pairs at several thresholds."""
+"""Turn a matcher's file of scored pairs into candidates, one for each threshold."""
 
 from collections.abc import Sequence
 

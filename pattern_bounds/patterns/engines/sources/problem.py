@@ -1,4 +1,4 @@
-"""The candidates, and the observations that certify them."""
+"""What a source gives an engine: named candidates, and the observations that certify them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,1 +1,1 @@
-"""Delimited text: the delimiter, the records, the header, the rows of data, their cells."""
+"""Turn CSV and its dialects into a grid of cells: delimiter, records, header, body."""

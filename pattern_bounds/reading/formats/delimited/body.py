@@ -1,4 +1,4 @@
-"""Picks the rows of data from among empty rows, repeated headers and footers."""
+"""Records in, the rows of data out: no empty rows, repeated headers, units or footers."""
 
 import re
 

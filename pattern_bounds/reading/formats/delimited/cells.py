@@ -1,4 +1,4 @@
-"""The cells of delimited text. Nothing is parsed until it is asked for."""
+"""Turn the records of delimited text into a grid. A column is parsed when it is asked for."""
 
 import io
 import warnings

@@ -1,4 +1,4 @@
-"""Finds the delimiter, and splits the text into records."""
+"""Split UTF-8 text into records, after detecting its delimiter."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Finds the end of the body: the notes and labelled totals below it."""
+"""Rows in, the same rows out without the notes and labelled totals at their end."""
 
 import re
 

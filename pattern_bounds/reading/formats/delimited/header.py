@@ -1,4 +1,4 @@
-"""Finds the row of column names among titles and notes."""
+"""Records in, column names out: finds the header among titles and notes."""
 
 from collections import Counter
 
@@ -79,10 +79,7 @@ def _first_table_row(rows: list[list[str]], records: list[int]) -> int:
     # Titles of several cells show only by a better header further down.
     for at in range(first + 1, len(rows) - 1):
         row, above = rows[at], rows[first:at]
-        could_be_names = _names_all(row, used) and not any(
-            map(is_missing_or_value, filter(None, row))
-        )
-        if not could_be_names:
+        if not _names_all(row, used) or any(map(is_missing_or_value, filter(None, row))):
             continue
         all_above_are_narrow = all(len(title) < len(row) - 1 for title in above)
         none_above_is_complete = not any(_names_all(t, used) and t[0][:1] != "#" for t in above)

@@ -1,4 +1,4 @@
-"""A header of several rows, as pandas writes a MultiIndex and a spreadsheet merges cells."""
+"""Turn a header of several rows (a pandas MultiIndex, merged cells) into one name a column."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Tells the quotes that enclose a cell from those that are part of its text."""
+"""Rewrite delimited text so that its quotes follow RFC 4180, or refuse it if they are stray."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Where each record of delimited text lies, and how many cells it has."""
+"""Delimited text in, the byte offsets of its records and cells out."""
 
 import re
 from collections.abc import Iterator

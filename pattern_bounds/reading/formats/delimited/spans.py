@@ -1,4 +1,4 @@
-"""One column as places in the file's bytes, so that labels and dates need no string for a cell."""
+"""One column's byte offsets in, its strings or label codes out, without a loop over cells."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
