@@ -15,9 +15,9 @@ from benchmarks.figures import Figures
 from pattern_bounds.patterns import discover_command as discover
 from pattern_bounds.patterns.data.accuracy import bcubed
 from pattern_bounds.patterns.discover.options import DiscoverOptions
-from pattern_bounds.patterns.matching.cluster import partition, threshold
-from pattern_bounds.patterns.matching.features.saved import Rarity
-from pattern_bounds.patterns.matching.learn import fit, split, summaries
+from pattern_bounds.patterns.matching.local.cluster import partition, threshold
+from pattern_bounds.patterns.matching.local.features.saved import Rarity
+from pattern_bounds.patterns.matching.local.learn import fit, split, summaries
 from simulations.discover_trials import (
     chicago_halves,
     components,

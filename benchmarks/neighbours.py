@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.figures import Figures
-from pattern_bounds.patterns.matching.search.look_alikes import LookAlikes
-from pattern_bounds.patterns.matching.search.pairs import candidate_pairs
+from pattern_bounds.patterns.matching.local.search.look_alikes import LookAlikes
+from pattern_bounds.patterns.matching.local.search.pairs import candidate_pairs
 from pattern_bounds.randomness import stream
 from simulations.people import FEATURES, people
 from simulations.search_trials import Labelled, labelled, matches_shown, pair_shares

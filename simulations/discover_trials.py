@@ -14,8 +14,8 @@ from pattern_bounds.patterns.data.accuracy import bcubed
 from pattern_bounds.patterns.discover.options import DiscoverOptions
 from pattern_bounds.patterns.discover.result import Discovery
 from pattern_bounds.patterns.discover_command import run
-from pattern_bounds.patterns.matching.cluster.merging import Judge
-from pattern_bounds.patterns.matching.cluster.scored import CandidatePairs
+from pattern_bounds.patterns.matching.local.cluster.merging import Judge
+from pattern_bounds.patterns.matching.local.cluster.scored import CandidatePairs
 from pattern_bounds.patterns.simulate.crimes import simulate_crimes
 from pattern_bounds.patterns.simulate.options import CrimesOptions, ShapesOptions
 from pattern_bounds.patterns.simulate.shapes import simulate_shapes

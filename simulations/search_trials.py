@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from pattern_bounds.arrays import Floats, Ints, Texts
 from pattern_bounds.options.reading import ReadingOptions
-from pattern_bounds.patterns.matching.search.columns import searched_columns
+from pattern_bounds.patterns.matching.local.search.columns import searched_columns
 from pattern_bounds.reading.load import read_table
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pattern_bounds.patterns.matching.cluster.threshold import Tuning
+from pattern_bounds.patterns.matching.local.cluster.threshold import Tuning
 from pattern_bounds.report.result import Notice
 
 FEW_FOUND = 0.8

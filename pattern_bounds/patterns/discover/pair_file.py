@@ -8,8 +8,8 @@ from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.data.keys import Keys
 from pattern_bounds.patterns.data.patterns import Runs
 from pattern_bounds.patterns.discover.rows import ROWS_AT_ONCE, csv_lines
-from pattern_bounds.patterns.matching.cluster.merging import Judge
-from pattern_bounds.patterns.matching.cluster.scored import CandidatePairs
+from pattern_bounds.patterns.matching.local.cluster.merging import Judge
+from pattern_bounds.patterns.matching.local.cluster.scored import CandidatePairs
 from pattern_bounds.report.spreadsheet import all_guarded
 from pattern_bounds.threads import slices
 

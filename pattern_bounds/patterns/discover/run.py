@@ -15,11 +15,11 @@ from pattern_bounds.patterns.discover.options import DiscoverOptions
 from pattern_bounds.patterns.discover.pair_file import pair_lines
 from pattern_bounds.patterns.discover.result import Discovery, DiscoveryData, HeldOut
 from pattern_bounds.patterns.discover.rows import Rows
-from pattern_bounds.patterns.matching.cluster.merging import Judge
-from pattern_bounds.patterns.matching.cluster.partition import confidences, partition
-from pattern_bounds.patterns.matching.cluster.records import read_records
-from pattern_bounds.patterns.matching.cluster.scored import CandidatePairs
-from pattern_bounds.patterns.matching.cluster.threshold import threshold_for
+from pattern_bounds.patterns.matching.local.cluster.merging import Judge
+from pattern_bounds.patterns.matching.local.cluster.partition import confidences, partition
+from pattern_bounds.patterns.matching.local.cluster.records import read_records
+from pattern_bounds.patterns.matching.local.cluster.scored import CandidatePairs
+from pattern_bounds.patterns.matching.local.cluster.threshold import threshold_for
 from pattern_bounds.patterns.model.file import Model, load_model, model_bytes
 from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.reading.table import Table

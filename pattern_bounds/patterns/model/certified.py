@@ -1,8 +1,8 @@
 """An engine's report and score in, a model with its certificate out."""
 
 from pattern_bounds.patterns.data.patterns import Patterns
-from pattern_bounds.patterns.matching.cluster.tuning import tune
-from pattern_bounds.patterns.matching.features.saved import PairModel
+from pattern_bounds.patterns.matching.local.cluster.tuning import tune
+from pattern_bounds.patterns.matching.local.features.saved import PairModel
 from pattern_bounds.patterns.model.file import Certificate, Model
 from pattern_bounds.reading.table import Table
 from pattern_bounds.selection.report import Report

@@ -6,9 +6,9 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.matching.cluster.threshold import Share, Tuning
-from pattern_bounds.patterns.matching.features.saved import Distance, Learned
-from pattern_bounds.patterns.matching.learn.score import is_applicable
+from pattern_bounds.patterns.matching.local.cluster.threshold import Share, Tuning
+from pattern_bounds.patterns.matching.local.features.saved import Distance, Learned
+from pattern_bounds.patterns.matching.local.learn.score import is_applicable
 from pattern_bounds.reading.context import Context
 from pattern_bounds.reading.formats.decoding import to_utf8
 from pattern_bounds.reading.formats.source import read_bytes

@@ -24,7 +24,7 @@ from pattern_bounds.patterns.audit.inference.reviews import (
 )
 from pattern_bounds.patterns.audit.result import Interval
 from pattern_bounds.patterns.audit.review.suggestions import text_search
-from pattern_bounds.patterns.matching.search.look_alikes import LookAlikes
+from pattern_bounds.patterns.matching.local.search.look_alikes import LookAlikes
 from pattern_bounds.stats.limits import LIMITS
 
 SEARCH_RESULTS = 10

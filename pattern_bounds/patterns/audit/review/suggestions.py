@@ -17,7 +17,7 @@ from pattern_bounds.patterns.audit.folder.store import Store
 from pattern_bounds.patterns.audit.inference.candidates import Links
 from pattern_bounds.patterns.audit.inference.clustering import Clustering
 from pattern_bounds.patterns.audit.limits import MAX_WORKSHEET_ROWS
-from pattern_bounds.patterns.matching.search.look_alikes import LookAlikes
+from pattern_bounds.patterns.matching.local.search.look_alikes import LookAlikes
 from pattern_bounds.reading.load import read_table
 from pattern_bounds.reading.table import Table
 
@@ -42,7 +42,7 @@ class Leads:
 
 
 def text_search(records: Records, features: Sequence[str]) -> LookAlikes:
-    from pattern_bounds.patterns.matching.search.columns import searched_columns
+    from pattern_bounds.patterns.matching.local.search.columns import searched_columns
 
     if isinstance(records, Store):
         frame = pd.DataFrame({name: records.text(name) for name in features}, dtype=object)

@@ -21,7 +21,7 @@ from pattern_bounds.patterns.engines.sources.problem import (
     check_magnitude,
     spelled,
 )
-from pattern_bounds.patterns.matching.features.saved import Distance
+from pattern_bounds.patterns.matching.local.features.saved import Distance
 from pattern_bounds.patterns.matching.pair_scores import negated_distance
 from pattern_bounds.reading.context import shown, some
 from pattern_bounds.report.result import Notice

@@ -10,7 +10,7 @@ from pattern_bounds.patterns.data.labels import Labels
 from pattern_bounds.patterns.data.split import FitSplit
 from pattern_bounds.patterns.engines.candidates.thresholded import Thresholded
 from pattern_bounds.patterns.engines.sources.problem import Defaults, Naming, Problem
-from pattern_bounds.patterns.matching.learn.fit import learn_score
+from pattern_bounds.patterns.matching.local.learn.fit import learn_score
 from pattern_bounds.patterns.matching.pair_scores import PairScore
 from pattern_bounds.randomness import stream
 from pattern_bounds.report.result import Notice

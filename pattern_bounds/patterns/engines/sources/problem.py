@@ -13,7 +13,7 @@ from pattern_bounds.patterns.data.patterns import Patterns
 from pattern_bounds.patterns.engines.candidates.partitions import Partitions
 from pattern_bounds.patterns.engines.candidates.scorer import Scorer
 from pattern_bounds.patterns.engines.candidates.thresholded import Thresholded
-from pattern_bounds.patterns.matching.features.saved import PairModel
+from pattern_bounds.patterns.matching.local.features.saved import PairModel
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.limits import MAX_CANDIDATES
 from pattern_bounds.report.result import Notice

@@ -12,10 +12,11 @@ import numpy as np
 
 from pattern_bounds.arrays import Floats, Texts
 from pattern_bounds.options.reading import FileOptions
-from pattern_bounds.patterns.matching.features.saved import SpellingName
 from pattern_bounds.reading.values.date_fields import split_dates
 from pattern_bounds.reading.values.dates import DATE_ORDERS, wall_seconds
 from pattern_bounds.reading.values.numbers import CURRENCY_SIGNS, each_alone
+
+SpellingName = Literal[".", ",", "dmy", "mdy", "ymd"]
 
 FITTING_SHARE = 0.95
 UNITS = f"%{CURRENCY_SIGNS} \u00a0"

@@ -1,0 +1,1 @@
+"""Columns in, the local score's comparisons out."""

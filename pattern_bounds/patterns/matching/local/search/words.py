@@ -1,0 +1,84 @@
+"""Cells in any script in, their words out."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from pattern_bounds.arrays import Ints, Texts
+from pattern_bounds.patterns.matching.local.search.hashing import Hashes, mixed
+
+MOST_CHARACTERS = 256
+SPACE = ord(" ")
+POINT_BITS = 21
+# Accents, Hebrew and Arabic vowel points, and apostrophes: writers put them in or leave them out.
+_OPTIONAL = (*range(0x300, 0x370), *range(0x5B0, 0x5BE), *range(0x64B, 0x653), 0x27, 0x2019)
+_DROPPED, _LETTER, _BREAK = range(3)
+
+
+@dataclass(frozen=True)
+class Words:
+    """`letters` holds the code points of all the words, with one space before and after each.
+
+    `lengths` and `cells` have an entry for each word; `cell_count` includes cells with none.
+    """
+
+    letters: Ints
+    lengths: Ints
+    cells: Ints
+    cell_count: int
+
+    @property
+    def starts(self) -> Ints:
+        return np.cumsum(self.lengths + 1) - self.lengths
+
+    def hashes(self) -> Hashes:
+        return _run_hashes(self.letters[self.letters != SPACE], self.lengths)
+
+    def joined_hashes(self) -> tuple[Hashes, Ints]:
+        """Each cell of several words as if it were typed as one, and which cells those are."""
+        cells, firsts, counts = np.unique(self.cells, return_index=True, return_counts=True)
+        lengths = np.add.reduceat(self.lengths, firsts)
+        hashes = _run_hashes(self.letters[self.letters != SPACE], lengths)
+        return hashes[counts > 1], cells[counts > 1]
+
+    def end_hashes(self, size: int) -> tuple[Hashes, Ints]:
+        """The first and the last `size` letters of each longer word, and their cells."""
+        longer = self.lengths > size
+        starts = self.starts[longer]
+        firsts = np.r_[starts, starts + self.lengths[longer] - size]
+        letters = self.letters[firsts[:, None] + np.arange(size)].ravel()
+        return _run_hashes(letters, np.full(len(firsts), size)), np.tile(self.cells[longer], 2)
+
+    def spelled(self) -> list[str]:
+        return self.letters.astype("<u4").tobytes().decode("utf-32-le").split()
+
+
+def split_words(cells: Texts) -> Words:
+    """Without case, accents or punctuation."""
+    joined = "\0".join([cell[:MOST_CHARACTERS].replace("\0", " ") for cell in cells])
+    plain = unicodedata.normalize("NFKD", f"\0{joined}\0").casefold()
+    points = np.frombuffer(plain.encode("utf-32-le", "replace"), dtype="<u4")
+    roles = _roles().take(points, mode="clip")
+    points, is_letter = points[roles != _DROPPED], roles[roles != _DROPPED] == _LETTER
+    edges = np.flatnonzero(is_letter[1:] != is_letter[:-1]) + 1
+    cell_of = np.searchsorted(np.flatnonzero(points == 0), edges[::2]) - 1
+    letters = np.where(is_letter, points, SPACE)[is_letter | np.r_[True, is_letter[:-1]]]
+    return Words(letters, edges[1::2] - edges[::2], cell_of, len(cells))
+
+
+def _run_hashes(points: Ints, lengths: Ints) -> Hashes:
+    """One hash for each run of code points; the runs lie end to end, and none is empty."""
+    firsts = np.cumsum(lengths) - lengths
+    places = np.arange(len(points)) - np.repeat(firsts, lengths)
+    return np.add.reduceat(mixed((places << POINT_BITS) + points), firsts)
+
+
+@cache
+def _roles() -> Ints:
+    """By code point. Those past the table, such as rare ideographs, take the role of its last."""
+    is_letter = [unicodedata.category(chr(point))[0] in "LMN" for point in range(0x10000)]
+    roles = np.where([*is_letter, True], _LETTER, _BREAK).astype(np.uint8)
+    roles[list(_OPTIONAL)] = _DROPPED
+    return roles
