@@ -1,1 +1,1 @@
-"""Precision and recall of a clustering, from a reviewed sample. See docs/theory/audit.md."""
+"""Records and clusterings in, bounds on precision and recall out. See docs/theory/audit.md."""

@@ -1,4 +1,4 @@
-"""`audit draw`: choose the records to review, and write the folder."""
+"""`audit draw`: records and clusterings in, a folder with a sample for clerical review out."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,6 +18,7 @@ from pattern_bounds.patterns.audit.folder.directory import (
 )
 from pattern_bounds.patterns.audit.folder.marks import read_marks, read_sheet
 from pattern_bounds.patterns.audit.folder.plan import AuditPlan, plan_bytes
+from pattern_bounds.patterns.audit.folder.reviews import deleted_draws, gathered
 from pattern_bounds.patterns.audit.folder.store import column_groups, write_store
 from pattern_bounds.patterns.audit.folder.unchanged import check_unchanged, origin_of
 from pattern_bounds.patterns.audit.folder.worksheet import rows_of, worksheet_bytes
@@ -35,7 +36,6 @@ from pattern_bounds.patterns.audit.inference.population import (
     record_keys,
     shown_features,
 )
-from pattern_bounds.patterns.audit.inference.reviews import deleted_draws, gathered
 from pattern_bounds.patterns.audit.limits import MAX_DRAWS
 from pattern_bounds.patterns.audit.options import DrawOptions
 from pattern_bounds.patterns.audit.output import notices
@@ -43,10 +43,11 @@ from pattern_bounds.patterns.audit.output.summary import draw_summary
 from pattern_bounds.patterns.audit.result import AuditDraw, AuditedRecords, Chosen
 from pattern_bounds.patterns.audit.review.suggestions import (
     WHOLE_CLUSTER,
-    Leads,
+    MatchSources,
     suggest,
     text_search,
 )
+from pattern_bounds.patterns.audit.settings import AuditSettings
 from pattern_bounds.reading.load import read_table
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.files import write_all
@@ -75,10 +76,11 @@ def draw(data: Any, options: DrawOptions) -> AuditDraw:
 
     chance, clusterings = chances(found.candidates, found.against), fingerprint(found.clusterings)
     list_up_to = options.list_up_to or max(WHOLE_CLUSTER, options.max_size or 0)
-    config = options.recorded() | found.settled | {"limit": limit, "list_up_to": list_up_to}
+    settled = found.settled | {"limit": limit, "list_up_to": list_up_to}
+    config = AuditSettings(**options.recorded() | settled)
     drawn = draw_records(chance, options.size, options.seed, sample_key(clusterings, config))
     search = text_search(table, features) if options.look_alikes and features else None
-    leads = Leads(found.clusterings, found.links, search, options.look_alikes, list_up_to)
+    leads = MatchSources(found.clusterings, found.links, search, options.look_alikes, list_up_to)
     draws = suggest(drawn, leads, table, features)
 
     read = {"data": (data, table)} | ({"pairs": (options.pairs, pairs)} if pairs else {})
@@ -121,14 +123,14 @@ def _extend(data: Any, options: DrawOptions) -> AuditDraw:
     chance = chances(candidates, against)
     if options.more is not None:
         size, key = len(plan.draws) + options.more, sample_key(plan.fingerprint, config)
-        drawn = draw_records(chance, size, config["seed"], key)[len(plan.draws) :]
-        searches = config["look_alikes"] and plan.features
-        leads = Leads(
+        drawn = draw_records(chance, size, config.seed, key)[len(plan.draws) :]
+        searches = config.look_alikes and plan.features
+        leads = MatchSources(
             [*candidates, *([against] if against else [])],
             store.links(),
             text_search(store, plan.features) if searches else None,
-            config["look_alikes"],
-            config["list_up_to"],
+            config.look_alikes,
+            config.list_up_to,
         )
         draws = (*plan.draws, *suggest(drawn, leads, store, plan.features))
         plan = plan.model_copy(update={"draws": draws})
@@ -157,13 +159,12 @@ def _main_sheet(sheets: Mapping[str, Table], folder: Path) -> Table | None:
 
 def _check_extension(plan: AuditPlan, options: DrawOptions) -> None:
     for name, value in options.recorded().items():
-        fixed = plan.config.get(name)
-        differs = value != (list(fixed) if isinstance(fixed, tuple) else fixed)
+        differs = value != getattr(plan.config, name, None)
         if differs and name in options.model_fields_set - {"side_reading", "pairs"}:
             raise InputError(f"{flag(name)} was fixed at the first draw. Leave it out.")
     if options.more is None:
         return
-    if not plan.config["open_ended"]:
+    if not plan.config.open_ended:
         raise InputError(
             f"This audit has a fixed size of {len(plan.draws):,}, and its bounds would not hold if "
             "it were extended. Draw a new one, with a larger --size or with --open-ended."

@@ -1,4 +1,4 @@
-"""Pictures of an audit: what a sample can show, and what it showed."""
+"""A draw or a report in, a figure of the bounds to expect or the bounds found out."""
 
 import textwrap
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pattern_bounds.patterns.audit.output.headline import featured, headline, metric_of
-from pattern_bounds.patterns.audit.output.words import METRICS
 from pattern_bounds.patterns.audit.result import AuditDraw, AuditedClustering, AuditReport
+from pattern_bounds.patterns.audit.words import METRICS
 from pattern_bounds.report.plot_style import (
     BOUND,
     DOTS_PER_INCH,

@@ -1,4 +1,4 @@
-"""`audit review`, `report` and `labels`: from true clusters to precision and recall."""
+"""`audit review`, `report` and `labels`: true clusters in, precision and recall out."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,10 +11,16 @@ from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.patterns.audit.folder.answers import read_answers
 from pattern_bounds.patterns.audit.folder.directory import ANSWERS, Folder
 from pattern_bounds.patterns.audit.folder.marks import read_marks, read_sheet
+from pattern_bounds.patterns.audit.folder.reviews import (
+    check_complete,
+    gathered,
+    sample_of,
+    true_clusters,
+)
 from pattern_bounds.patterns.audit.folder.store import record_names
 from pattern_bounds.patterns.audit.folder.unchanged import aligned, check_unchanged, clustering_in
 from pattern_bounds.patterns.audit.inference.candidates import check_size, local_codes
-from pattern_bounds.patterns.audit.inference.design import PROMISE, chances
+from pattern_bounds.patterns.audit.inference.design import chances
 from pattern_bounds.patterns.audit.inference.evidence import Evidence
 from pattern_bounds.patterns.audit.inference.gate import Demands
 from pattern_bounds.patterns.audit.inference.labelled import (
@@ -29,16 +35,11 @@ from pattern_bounds.patterns.audit.inference.population import (
     read_population,
     record_keys,
 )
-from pattern_bounds.patterns.audit.inference.reviews import (
-    check_complete,
-    gathered,
-    sample_of,
-    true_clusters,
-)
 from pattern_bounds.patterns.audit.options import LabelsOptions, ReportOptions, ReviewOptions
 from pattern_bounds.patterns.audit.output import notices
 from pattern_bounds.patterns.audit.output.assemble import Family, findings
 from pattern_bounds.patterns.audit.result import AuditedRecords, AuditReport, Basis, DrawCounts
+from pattern_bounds.patterns.audit.settings import PROMISE
 from pattern_bounds.patterns.data.truth import truth_from_column, truth_from_pairs
 from pattern_bounds.reading.load import read_table
 from pattern_bounds.reading.table import ROW_NUMBERS, Table
@@ -62,9 +63,8 @@ def report(where: Any, options: ReportOptions) -> AuditReport:
     plan, fixed = folder.plan, folder.plan.config
     folder.refuse_to_overwrite({"--output": options.output, "--plot": options.plot})
     given = options.model_fields_set
-    settings: dict[str, Any] = {name: fixed.get(name) for name in PROMISE}
-    settings |= {name: getattr(options, name) for name in given.intersection(PROMISE)}
-    limit = notices.limit_for(fixed["open_ended"], settings["limit"], given)
+    settings = fixed.model_copy(update=options.model_dump(include=given.intersection(PROMISE)))
+    limit = notices.limit_for(fixed.open_ended, settings.limit, given)
     if not options.as_drawn:
         check_unchanged(folder)
 
@@ -82,43 +82,39 @@ def report(where: Any, options: ReportOptions) -> AuditReport:
         columns = columns_named(sheets[-1], options.predicted, "--predicted")
         families.append(_later(folder, sheets[-1], columns, families[0].places))
     later = len(options.predicted or ())
-    demands = Demands(settings["metric"], settings["min_precision"], settings["min_recall"])
-    demands.check(len(families[-1].candidates), "max_size" in fixed)
-    evidence = Evidence(sample, chances(candidates, against), LIMITS[limit], fixed.get("max_size"))
+    demands = Demands(settings.metric, settings.min_precision, settings.min_recall)
+    demands.check(len(families[-1].candidates), fixed.max_size is not None)
+    evidence = Evidence(sample, chances(candidates, against), LIMITS[limit], fixed.max_size)
 
     reviewed = [(plan.draws[at].record, at + 1) for at, c in enumerate(sample.of_draw) if c >= 0]
     cases = [(candidate, reviewed) for family in families for candidate in family.candidates]
-    gate_is_late = any(
-        settings[name] != fixed.get(name) for name in ("min_precision", "min_recall")
-    )
+    gate_is_late = demands != Demands(demands.metric, fixed.min_precision, fixed.min_recall)
     assumptions = {
         "complete-review": True,
         "fixed-candidates": True,
-        "max-size": "max_size" in fixed,
+        "max-size": fixed.max_size is not None,
         "late-gate": gate_is_late,
-        "later-candidates": 0 < later <= fixed["reserve"],
+        "later-candidates": 0 < later <= fixed.reserve,
     }
     guesses = tuple(guess for sheet in sheets for guess in sheet.guesses)
     return AuditReport(
         schema_version=1,
         engine="audit report",
-        delta=settings["delta"],
+        delta=settings.delta,
         data=AuditedRecords(sha256=plan.data.sha256, rows=plan.data.rows, guesses=guesses),
         basis="review",
-        draws=DrawCounts(
-            size=len(plan.draws), reviewed=len(reviewed), open_ended=fixed["open_ended"]
-        ),
-        **findings(evidence, families, against, demands, settings["delta"]),
+        draws=DrawCounts(size=len(plan.draws), reviewed=len(reviewed), open_ended=fixed.open_ended),
+        **findings(evidence, families, against, demands, settings.delta),
         errors=tuple(mistakes(sample, cases, folder.store.names)),
-        assumptions=notices.assumed(assumptions, fixed),
+        assumptions=notices.assumed(assumptions, fixed.model_dump()),
         warnings=(
             *notices.unmarked_additions(marks),
             *notices.about_reviews(plan, marks, reviews, known),
             *notices.skipped(len(sample.of_draw) - len(reviewed), "not yet reviewed"),
             *notices.changed_settings(plan, settings),
-            *notices.further_delta(later, fixed["reserve"], settings["delta"]),
+            *notices.further_delta(later, fixed.reserve, settings.delta),
         ),
-        config=options.recorded() | {n: v for n, v in settings.items() if v is not None},
+        config=options.recorded() | settings.model_dump(include=set(PROMISE)),
     )
 
 
@@ -141,7 +137,7 @@ def _later(folder: Folder, table: Table, columns: list[str], places: int) -> Fam
         ]
     except InputError as error:
         raise InputError(f"{error} --later must cluster the very records of the draw.") from None
-    is_reserved = len(found) <= folder.plan.config["reserve"]
+    is_reserved = len(found) <= folder.plan.config.reserve
     return Family(found, places if is_reserved else len(found), later=True)
 
 
@@ -167,7 +163,7 @@ def labels(data: Any, options: LabelsOptions) -> AuditReport:
         keys, collection, predicted, against, pairs, options.score, options.thresholds
     )
 
-    # Pairs label every record, by silence. With --drawn they speak only of the drawn clusters.
+    # A record in no true pair is a cluster of one, unless --drawn says that the pairs are a sample.
     exact = bool(truth.of_row.min() >= 0) and not (true_pairs and options.drawn)
     counts = options.drawn and table.require(options.drawn, "--drawn")
     drawn = drawn_records(table, counts) if counts and not exact else None

@@ -1,4 +1,4 @@
-"""An audit as a person reads it: one screen, or everything with --details."""
+"""An audit's result in, one screen of text out, or everything with --details."""
 
 import sys
 from collections.abc import Sequence
@@ -10,8 +10,8 @@ from pattern_bounds.patterns.audit.output.headline import (
     headline,
     metric_of,
 )
-from pattern_bounds.patterns.audit.output.words import METRICS, down, near, ranged, up
 from pattern_bounds.patterns.audit.result import AuditDraw, AuditedClustering, AuditReport, Mistake
+from pattern_bounds.patterns.audit.words import METRICS, down, near, ranged, up
 from pattern_bounds.reading.context import counted, some
 from pattern_bounds.report.page import Page
 from pattern_bounds.report.result import Overview, overview_of

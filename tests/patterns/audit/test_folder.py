@@ -265,13 +265,16 @@ def test_a_saved_audit_gives_its_saved_report(pbound, version):
     drawn = json.loads((version / "draw.json").read_text())
     assert AuditDraw.from_dict(drawn).to_dict() == drawn
     report = pbound(*REPORT).report
-    assert all(report[field] == saved[field] for field in ("draws", "errors", "chosen"))
+    assert all(report.get(field) == saved.get(field) for field in ("draws", "errors", "chosen"))
+    for path in version.glob("labels.json"):
+        exact = json.loads(path.read_text())
+        assert AuditReport.from_dict(exact).to_dict() == exact
     for now, then in zip(report["candidates"], saved["candidates"], strict=True):
         for metric, values in then["metrics"].items():
             assert now["metrics"][metric] == pytest.approx(values, abs=1e-6)
-    assert pbound(*MORE, 2).status == 0
+    assert pbound(*MORE, 2).status == (0 if saved["draws"]["open_ended"] else 2)
     # --more continues the sample only if the stream still begins as it did.
     folder = Folder.open(FOLDER)
     chance, config = chances(*folder.store.clusterings), folder.plan.config
     key = sample_key(folder.plan.fingerprint, config)
-    assert draw_records(chance, len(drawn_rows()), config["seed"], key).tolist() == drawn_rows()
+    assert draw_records(chance, len(drawn_rows()), config.seed, key).tolist() == drawn_rows()

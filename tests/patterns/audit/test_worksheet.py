@@ -5,7 +5,6 @@ import codecs
 import pandas as pd
 import pytest
 
-from pattern_bounds.patterns.audit.folder.spreadsheet import could_become
 from tests.patterns.audit.cases import (
     FOLDER,
     REPORT,
@@ -137,12 +136,10 @@ def test_an_added_id_that_may_have_lost_zeros(pbound, odd_ids, typed, meant):
         assert {"7", "007"} - set(done.report["errors"][0]["wrongly_merged"]) == {meant}
 
 
-@pytest.mark.parametrize(
-    ("written", "typed"),
-    [("12", "13"), ("007", "8"), ("1-2", "1-3"), ("Kö12", "Kö21"), ("a1", "A1"), ("12", "x")],
-)
-def test_an_id_that_was_typed_over_is_not_taken_for_a_spoilt_one(written, typed):
-    assert not could_become(written, typed)
+def test_an_id_that_was_typed_over_is_not_taken_for_a_spoilt_one(pbound, odd_ids):
+    sheet = read_sheet()
+    write(sheet.assign(id=sheet["id"].replace("SEPT2", "7")))
+    refused(pbound(*REPORT), "'SEPT2', not '7'")
 
 
 def test_no_cell_is_a_formula_and_none_is_endless(pbound):

@@ -1,4 +1,4 @@
-"""An audit's folder: made whole or not at all, and opened wherever it has been moved."""
+"""A path in, an audit's folder out: made whole or not at all, and opened wherever it is."""
 
 import os
 import secrets

@@ -1,4 +1,4 @@
-"""Reads a worksheet back, however it was sorted, saved or added to."""
+"""A worksheet in, however it was sorted, saved or added to; the reviewer's marks out."""
 
 import re
 from dataclasses import dataclass, field

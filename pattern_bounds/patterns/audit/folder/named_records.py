@@ -1,4 +1,4 @@
-"""Which record each row of a worksheet names: by its key, or by its id if the row was added."""
+"""A worksheet's rows in, the record that each names out: by key, or by id if it was added."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -8,9 +8,9 @@ import numpy as np
 from pattern_bounds.arrays import Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.audit.folder.directory import Folder
-from pattern_bounds.patterns.audit.folder.spreadsheet import as_number, could_become, unguarded
 from pattern_bounds.reading.context import shown, some
 from pattern_bounds.reading.table import Table
+from pattern_bounds.report.spreadsheet import unguarded
 
 KEY = re.compile(r"d(\d{1,9})r(\d{1,9})", re.IGNORECASE)
 # Before an id, this keeps a spreadsheet from taking it for a number or a date.
@@ -21,25 +21,45 @@ def named_records(sheet: Table, rows: Sequence[int], folder: Folder) -> dict[int
     ids, keys, sources = (_cells(sheet, name) for name in ("id", "key", "source"))
     records = {row: _keyed(sheet, row, keys[row], folder) for row in rows if keys[row]}
     written = folder.store.text(folder.plan.id_column, np.array(list(records.values()), np.intp))
-    spellings: dict[int, str] = {}
-    zeros_survived = False
-    for (row, record), original in zip(records.items(), written, strict=True):
-        cell = ids[row]
-        # One id is spoilt in one way, so a second spelling is somebody's edit.
-        edited = cell not in (original, "") and spellings.setdefault(record, cell) != cell
-        if edited or (cell != original and not could_become(original, cell)):
-            raise InputError(
-                f"{sheet.place(row)}: the key {keys[row]} stands for the id {shown(original)}, not "
-                f"{shown(cell)}. If you added this row, clear its key. If not, the worksheet is "
-                "another audit's, or only some of its columns were sorted."
-            )
-        zeros_survived |= cell == original != as_number(original)
+    originals = dict(zip(records, written, strict=True))
+    _check_ids(sheet, records, originals, folder)
+    zeros_survived = any(ids[row] == one != as_number(one) for row, one in originals.items())
     if added := [row for row in rows if not keys[row]]:
         with_sources = sources if folder.plan.source_column else np.full(sheet.rows, "", object)
         records |= _by_id(
             sheet, {row: ids[row] for row in added}, with_sources, folder, zeros_survived
         )
     return records
+
+
+def as_number(text: str) -> str:
+    """An id of digits as it would be written had it been taken for a number."""
+    whole = text.removesuffix(".0")
+    return (whole.lstrip("0") or "0") if whole.isdigit() else text
+
+
+def _check_ids(
+    sheet: Table, records: Mapping[int, int], originals: Mapping[int, str], folder: Folder
+) -> None:
+    """The key decides, whatever a spreadsheet made of the id, unless a person changed the id."""
+    ids = _cells(sheet, "id")
+    cells = {row: as_number(unguarded(ids[row])) for row in records if ids[row]}
+    changed = {row: cell for row, cell in cells.items() if cell != as_number(originals[row])}
+    others = with_ids_like(set(changed.values()), folder) if changed else {}
+    spellings: dict[int, str] = {}
+    for row, cell in changed.items():
+        # A spreadsheet spoils one id in one way, so a second spelling is an edit too.
+        if cell in others or spellings.setdefault(records[row], cell) != cell:
+            raise InputError(
+                f"{sheet.place(row)}: the key stands for the id {shown(originals[row])}, not "
+                f"{shown(ids[row])}. If you added this row, clear its key. If not, the worksheet "
+                "is not this audit's, or only some of its columns were sorted."
+            )
+    for row in list(changed)[:1]:
+        sheet.context.guess(
+            f"Some ids were changed, as {shown(originals[row])} to {shown(ids[row])}. Their keys "
+            "say which records they are."
+        )
 
 
 def _cells(sheet: Table, name: str) -> Texts:
@@ -74,7 +94,7 @@ def _by_id(
             record: (own_id, own_source)
             for text in texts[row]
             for record, own_id, own_source in alike.get(as_number(text), ())
-            if source == "" or could_become(own_source, source)
+            if source == "" or as_number(own_source) == as_number(source)
         }
         exact = [record for record, (own_id, _) in possible.items() if own_id in texts[row]]
         is_verbatim = cell.startswith(VERBATIM)

@@ -1,4 +1,4 @@
-"""plan.json: everything that was fixed at the draw."""
+"""The settings and the sample of a draw in, plan.json out, and back."""
 
 import hashlib
 import json
@@ -9,7 +9,8 @@ from pydantic import ValidationError
 
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.audit.result import AuditedRecords, Chosen
-from pattern_bounds.record import Config, Record
+from pattern_bounds.patterns.audit.settings import AuditSettings
+from pattern_bounds.record import Record
 
 FORMAT = 1
 
@@ -40,7 +41,7 @@ class Draw(Record):
 
 class AuditPlan(Record):
     format: Literal[1]
-    config: Config
+    config: AuditSettings
     data: AuditedRecords
     origins: dict[str, Origin]
     id_column: str
@@ -55,7 +56,7 @@ class AuditPlan(Record):
     @property
     def places(self) -> int:
         """K: the candidates, and the places reserved for later ones."""
-        return len(self.candidates) + self.config["reserve"]
+        return len(self.candidates) + self.config.reserve
 
     @property
     def key_columns(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""records.zip: the folder's own copy of the records and the candidates.
+"""Records and clusterings in, records.zip out, and back.
 
 Each of the plan's groups of columns is kept in pieces of PIECE records, so that a few can be
 fetched without holding them all. A piece is its cells row by row, in UTF-8 with a NUL between them.
@@ -133,7 +133,7 @@ class Store:
     def _split(self, data: bytes) -> list[str]:
         """The cells are kept verbatim, and tidied here as the reader tidies labels."""
         text = unicodedata.normalize("NFC", data.decode())
-        if self._plan.config.get("spaces") == "keep":
+        if self._plan.config.spaces == "keep":
             return text.split("\0")
         return list(map(str.strip, text.replace("\u00a0", " ").split("\0")))
 

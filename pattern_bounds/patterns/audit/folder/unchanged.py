@@ -1,4 +1,4 @@
-"""Checks that the files which were drawn from still hold what the folder does."""
+"""A folder and the files that it was drawn from in, an error out if they now differ."""
 
 import hashlib
 import os
@@ -37,7 +37,7 @@ def origin_of(source: Any, table: Table, folder: Path) -> Origin | None:
 
 def check_unchanged(folder: Folder, data: Any = None) -> None:
     """A file that is gone is no change: the folder was moved, and has its own copy."""
-    config = folder.plan.config
+    config = folder.plan.config.model_dump()
     reading = ReadingOptions.model_construct(
         **{name: config[name] for name in ReadingOptions.model_fields if name in config}
     )
@@ -84,7 +84,7 @@ def aligned(folder: Folder, table: Table) -> Ints:
 
 def clustering_in(folder: Folder, table: Table, column: str, rows: Ints) -> Clustering:
     """A column of another copy of the records, read as the draw read its own."""
-    collection = folder.plan.config.get("collection")
+    collection = folder.plan.config.collection
     return column_clustering(
         table, _column(table, column), collection and _column(table, collection), rows
     )
@@ -124,7 +124,7 @@ def _compare_pairs(folder: Folder, pairs: Table) -> None:
     keys = _keys(read_table(ids, ReadingOptions(spaces="keep")), plan.key_columns)
     candidates = store.clusterings[0]
     thresholds = [one.threshold for one in candidates if one.threshold is not None]
-    scored = read_pairs(pairs, keys, plan.config["score"], thresholds)
+    scored = read_pairs(pairs, keys, plan.config.score, thresholds)
     links = Links(scored.left, scored.right, scored.scores)
     for old, new in zip(candidates, closed_at(links, thresholds, store.rows), strict=True):
         _compare(folder, old, new, pairs)

@@ -1,4 +1,4 @@
-"""Writes worksheet.csv."""
+"""Draws and their suggestions in, worksheet.csv out."""
 
 import codecs
 import csv
@@ -9,10 +9,10 @@ from itertools import chain
 import numpy as np
 
 from pattern_bounds.patterns.audit.folder.plan import AuditPlan
-from pattern_bounds.patterns.audit.folder.spreadsheet import guarded
 from pattern_bounds.patterns.audit.folder.store import Store
 from pattern_bounds.reading.column_names import loose
 from pattern_bounds.reading.table import Table
+from pattern_bounds.report.spreadsheet import guarded
 
 OWN_COLUMNS = ("draw", "role", "same", "id", "source", "key", "note")
 LONGEST_CELL = 1000
@@ -91,7 +91,7 @@ def worksheet_bytes(
         for row in earlier:
             row["id"] = ids.get(row.get("key", ""), row["id"])
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=";" if plan.config["semicolons"] else ",")
+    writer = csv.writer(text, delimiter=";" if plan.config.semicolons else ",")
     writer.writerow(map(guarded, columns))
     writer.writerows(
         [guarded(row.get(name, "")) for name in columns] for row in chain(earlier, rows)

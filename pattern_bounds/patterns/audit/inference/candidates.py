@@ -1,4 +1,4 @@
-"""The clusterings to audit: columns of the data, or scored pairs closed at each threshold."""
+"""Columns of labels or scored pairs in, the clusterings to audit out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A partition of the records, and the true clusters that a sample reached."""
+"""Cluster labels in; a partition, or the true clusters that a sample reached, out."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,18 +1,15 @@
-"""Each record's chance of being drawn, and the draw itself."""
+"""Clusterings in; each record's chance of being drawn, and the draws, out."""
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.audit.inference.clustering import Clustering
+from pattern_bounds.patterns.audit.settings import PROMISE, AuditSettings
 from pattern_bounds.randomness import stream
-
-# The settings that a bound needs fixed before the review.
-PROMISE = ("delta", "limit", "metric", "min_precision", "min_recall")
 
 
 def chances(candidates: Sequence[Clustering], against: Clustering | None) -> Floats:
@@ -45,13 +42,13 @@ def fingerprint(clusterings: Sequence[Clustering]) -> str:
     return digest.hexdigest()
 
 
-def sample_key(clusterings: str, config: Mapping[str, Any]) -> str:
+def sample_key(clusterings: str, config: AuditSettings) -> str:
     """What the sample depends on besides the seed: the `clusterings`' fingerprint, and the promise.
 
     With the seed alone, a matcher or a gate chosen on one audit would meet the same records again.
     """
-    size = None if config["open_ended"] else config["size"]
-    return json.dumps([clusterings, size, config["reserve"], *map(config.get, PROMISE)])
+    size = None if config.open_ended else config.size
+    return json.dumps([clusterings, size, config.reserve, *(getattr(config, n) for n in PROMISE)])
 
 
 def draw_records(chance: Floats, size: int, seed: int, key: str) -> Ints:

@@ -1,4 +1,4 @@
-"""From true clusters to the (x, w) that the limits take: Theorem 1 of docs/theory/audit.md."""
+"""True clusters in, estimates and limits out: Theorem 1 of docs/theory/audit.md."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

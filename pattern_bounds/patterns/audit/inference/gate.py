@@ -1,4 +1,4 @@
-"""--min-precision and --min-recall: Theorem 4 of docs/theory/audit.md."""
+"""Limits and demands in, the chosen candidate and the gate out: Theorem 4 of the proofs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.audit.inference.clustering import Clustering
 from pattern_bounds.patterns.audit.inference.evidence import Ratio
-from pattern_bounds.patterns.audit.output.words import METRICS, down, near
 from pattern_bounds.patterns.audit.result import AuditGate
+from pattern_bounds.patterns.audit.words import METRICS, down, near
 
 Judged = Mapping[Clustering, Mapping[str, Ratio]]
 

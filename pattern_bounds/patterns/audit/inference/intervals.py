@@ -1,4 +1,4 @@
-"""Each metric's and each gain's estimate and bounds, at one level."""
+"""Ratios and a level in, each metric's and each gain's estimate and bounds out."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""A sample from labels that the user already has."""
+"""Labels that the user already has in, a sample of true clusters out."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The wrong merges and missed links that the true clusters show."""
+"""True clusters and a candidate in, its wrong merges and missed links out."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""What lower bounds a sample of a given size can be expected to give."""
+"""Candidates and a sample size in, the lower bounds to expect out."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""The records of a table, with their key and the clusterings to audit."""
+"""A table and its options in; the records' key, the columns to show and the clusterings out."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The parts of a report that hold its numbers."""
+"""Evidence and candidates in, the parts of a report that hold its numbers out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

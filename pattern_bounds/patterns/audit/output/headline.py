@@ -1,7 +1,7 @@
-"""An audit's answer in a sentence."""
+"""A draw or a report in, its answer in a sentence out."""
 
-from pattern_bounds.patterns.audit.output.words import METRICS, down, near
 from pattern_bounds.patterns.audit.result import AuditDraw, AuditedClustering, AuditReport, Interval
+from pattern_bounds.patterns.audit.words import METRICS, down, near
 from pattern_bounds.reading.context import counted, shown, some
 from pattern_bounds.report.text import confidence
 

@@ -1,4 +1,4 @@
-"""What an audit assumes, and what it warns of."""
+"""An audit's settings and reviews in, its assumptions and warnings out."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -7,8 +7,9 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.options.declare import flag
 from pattern_bounds.patterns.audit.folder.marks import Marks
 from pattern_bounds.patterns.audit.folder.plan import AuditPlan
-from pattern_bounds.patterns.audit.inference.reviews import Review
-from pattern_bounds.patterns.audit.output.words import draws_named
+from pattern_bounds.patterns.audit.folder.reviews import Review
+from pattern_bounds.patterns.audit.settings import PROMISE, AuditSettings
+from pattern_bounds.patterns.audit.words import draws_named
 from pattern_bounds.reading.context import counted
 from pattern_bounds.report.result import Assumption, Notice
 
@@ -51,7 +52,7 @@ def after_draw(plan: AuditPlan, numbers: Sequence[int]) -> list[Notice]:
     warnings = []
     if cut := [number for number in numbers if plan.draws[number - 1].cut is not None]:
         text = (
-            f"In {counted(len(cut), 'draw')}, a cluster of over {plan.config['list_up_to']:,} "
+            f"In {counted(len(cut), 'draw')}, a cluster of over {plan.config.list_up_to:,} "
             "records is listed only in part. If true clusters are that large, raise --list-up-to."
         )
         warnings.append(Notice(id="large-cluster", text=text))
@@ -104,7 +105,7 @@ def _may_go_on(review: Review, plan: AuditPlan) -> bool:
     matches = len(review.cluster) - 1
     if draw.cut is not None:
         return matches >= MOSTLY * draw.cut
-    long_list = LONG_LIST * plan.config["look_alikes"]
+    long_list = LONG_LIST * plan.config.look_alikes
     return long_list > 0 and matches >= max(long_list, NEARLY_ALL * len(draw.suggested))
 
 
@@ -113,14 +114,14 @@ def skipped(count: int, where: str) -> list[Notice]:
     return [Notice(id="skipped-draws", text=text)] if count else []
 
 
-def changed_settings(plan: AuditPlan, settings: Mapping[str, Any]) -> list[Notice]:
+def changed_settings(plan: AuditPlan, settings: AuditSettings) -> list[Notice]:
     """A gate that is new may pass without a warning, unless it steers a walk over thresholds."""
     fixed = plan.config
     thresholds = sum(candidate.threshold is not None for candidate in plan.candidates)
-    walks = thresholds > 1 and settings["min_precision"] is not None
-    gated = "min_precision" in fixed or "min_recall" in fixed
-    watched = settings if gated or walks else ("delta", "limit")
-    changed = [name for name in watched if settings[name] != fixed.get(name)]
+    walks = thresholds > 1 and settings.min_precision is not None
+    gated = fixed.min_precision or fixed.min_recall
+    watched = PROMISE if gated or walks else ("delta", "limit")
+    changed = [name for name in watched if getattr(settings, name) != getattr(fixed, name)]
     text = (
         f"The draw did not fix this {' or '.join(map(flag, changed))}. If it was chosen with the "
         "results in view, the promise is void: give it to 'audit draw'."

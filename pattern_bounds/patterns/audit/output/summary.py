@@ -1,4 +1,4 @@
-"""What a draw reports."""
+"""A plan in, the report of `audit draw` out."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -25,21 +25,21 @@ def draw_summary(
     """`numbers` are the draws that this run put into the worksheet."""
     reviewed = sum(draw.record in known for draw in plan.draws)
     config, size = plan.config, len(plan.draws)
-    level = config["delta"] / plan.places
-    limit, max_size = LIMITS[config["limit"]], config.get("max_size")
+    level = config.delta / plan.places
+    limit, max_size = LIMITS[config.limit], config.max_size
     assumptions = {"complete-review": True, "fixed-candidates": True, "max-size": max_size}
     return AuditDraw(
         schema_version=1,
         engine="audit draw",
-        delta=config["delta"],
+        delta=config.delta,
         data=plan.data,
         folder=str(folder),
-        draws=DrawCounts(size=size, reviewed=reviewed, open_ended=config["open_ended"]),
+        draws=DrawCounts(size=size, reviewed=reviewed, open_ended=config.open_ended),
         candidates=plan.candidates,
         added_draws=len(numbers),
         added_rows=sum(len(plan.draws[number - 1].shown) for number in numbers),
         outlook=tuple(outlook(candidates, chance, max_size, size, limit, level)),
-        assumptions=notices.assumed(assumptions, config),
+        assumptions=notices.assumed(assumptions, config.model_dump()),
         warnings=(*warnings, *notices.after_draw(plan, numbers)),
-        config=config,
+        config=config.model_dump(),
     )

@@ -1,4 +1,4 @@
-"""The terminal's picture of a review."""
+"""A review in progress in, the lines of a terminal's screen out."""
 
 import io
 from collections.abc import Sequence
@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from pattern_bounds.patterns.audit.folder.worksheet import MORE_TO_FIND
-from pattern_bounds.patterns.audit.output.words import METRICS, ranged
 from pattern_bounds.patterns.audit.review.session import Session
+from pattern_bounds.patterns.audit.words import METRICS, ranged
 from pattern_bounds.report.text import literal
 
 KEYS = "y same  n other  Enter done  s skip  / search  u undo  g go to  ↑↓ move  q quit"
@@ -103,7 +103,7 @@ class Screen:
 
     def _footer(self) -> list[RenderableType]:
         session, plan = self._session, self._session.folder.plan
-        kind = METRICS[f"{plan.config['metric']}_precision"]
+        kind = METRICS[f"{plan.config.metric}_precision"]
         bounds = [
             _unwrapped(
                 f"{kind} {ranged(precision, 2)}, recall {ranged(recall, 2)}: {_one_line(name)}",

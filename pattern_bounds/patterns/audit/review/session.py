@@ -11,17 +11,16 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.audit.folder.answers import Answer, read_answers, save_answer
 from pattern_bounds.patterns.audit.folder.directory import ANSWERS, Folder
 from pattern_bounds.patterns.audit.folder.marks import Marks
-from pattern_bounds.patterns.audit.folder.named_records import with_ids_like
-from pattern_bounds.patterns.audit.folder.spreadsheet import as_number
-from pattern_bounds.patterns.audit.inference.design import chances
-from pattern_bounds.patterns.audit.inference.evidence import Evidence
-from pattern_bounds.patterns.audit.inference.intervals import interval
-from pattern_bounds.patterns.audit.inference.reviews import (
+from pattern_bounds.patterns.audit.folder.named_records import as_number, with_ids_like
+from pattern_bounds.patterns.audit.folder.reviews import (
     Review,
     gathered,
     sample_of,
     true_clusters,
 )
+from pattern_bounds.patterns.audit.inference.design import chances
+from pattern_bounds.patterns.audit.inference.evidence import Evidence
+from pattern_bounds.patterns.audit.inference.intervals import interval
 from pattern_bounds.patterns.audit.result import Interval
 from pattern_bounds.patterns.audit.review.suggestions import text_search
 from pattern_bounds.patterns.matching.local.search.look_alikes import LookAlikes
@@ -169,15 +168,13 @@ class Session:
             self.message = str(error)
         else:
             sample = sample_of(self._reviews, self._known, plan)
-            evidence = Evidence(
-                sample, self._chance, LIMITS[config["limit"]], config.get("max_size")
-            )
+            evidence = Evidence(sample, self._chance, LIMITS[config.limit], config.max_size)
             candidates = self.folder.store.clusterings[0]
-            level = config["delta"] / plan.places
+            level = config.delta / plan.places
             for at in np.linspace(0, len(candidates) - 1, min(len(candidates), CANDIDATES_WATCHED)):
                 ratios = evidence.metrics(candidates[int(at)])
                 precision, recall = (
-                    ratios[f"{config['metric']}_{m}"] for m in ("precision", "recall")
+                    ratios[f"{config.metric}_{m}"] for m in ("precision", "recall")
                 )
                 self.bounds[candidates[int(at)].name] = (
                     interval(precision, level),

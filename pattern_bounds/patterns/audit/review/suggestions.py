@@ -1,4 +1,4 @@
-"""The records that might match each drawn one, in an order that owes nothing to the matcher."""
+"""Drawn records in, their possible matches out, in an order that owes nothing to the matcher."""
 
 import zlib
 from collections.abc import Mapping, Sequence
@@ -31,7 +31,7 @@ CHARACTERS_COMPARED = 200
 
 
 @dataclass(frozen=True)
-class Leads:
+class MatchSources:
     """Where possible matches come from."""
 
     clusterings: Sequence[Clustering]
@@ -50,7 +50,9 @@ def text_search(records: Records, features: Sequence[str]) -> LookAlikes:
     return LookAlikes(*searched_columns(records, features))
 
 
-def suggest(drawn: Ints, leads: Leads, records: Records, features: Sequence[str]) -> list[Draw]:
+def suggest(
+    drawn: Ints, leads: MatchSources, records: Records, features: Sequence[str]
+) -> list[Draw]:
     rows = np.unique(drawn)
     found: dict[int, set[int]] = {row: set() for row in rows.tolist()}
     cut: dict[int, list[Clustering]] = {}

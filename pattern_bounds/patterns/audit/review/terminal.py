@@ -1,4 +1,4 @@
-"""Binds the keys to a review, and keeps its screen drawn."""
+"""Key presses in, a review's commands and its redrawn screen out."""
 
 import sys
 from collections.abc import Callable

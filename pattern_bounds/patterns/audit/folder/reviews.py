@@ -11,7 +11,7 @@ from pattern_bounds.patterns.audit.folder.directory import ANSWERS, Folder
 from pattern_bounds.patterns.audit.folder.marks import Marks
 from pattern_bounds.patterns.audit.folder.plan import AuditPlan
 from pattern_bounds.patterns.audit.inference.clustering import ClusterSample
-from pattern_bounds.patterns.audit.output.words import draws_named
+from pattern_bounds.patterns.audit.words import draws_named
 from pattern_bounds.reading.context import shown, some
 
 
@@ -47,7 +47,7 @@ def check_complete(sheets: Sequence[Marks], folder: Folder) -> None:
 
 def true_clusters(reviews: Iterable[Review], folder: Folder) -> dict[int, Review]:
     """For each record whose true cluster is known, the first review that found it."""
-    most = folder.plan.config.get("max_size")
+    most = folder.plan.config.max_size
     known: dict[int, Review] = {}
     disputes = []
     for review in reviews:
@@ -93,7 +93,7 @@ def sample_of(
     numbers = {draw: at for at, draw in enumerate(sorted({one.draw for one in known.values()}))}
     members = sorted(known)
     of_draw = [numbers[known[d.record].draw] if d.record in known else -1 for d in plan.draws]
-    if plan.config["open_ended"]:
+    if plan.config.open_ended:
         # The sample ends where the reviewer stopped. A far later draw that happens to be known
         # must not turn all those before it into skipped ones.
         end = max((review.draw for review in reviews), default=0)

@@ -1,4 +1,4 @@
-"""The metrics' names and values, as they are printed."""
+"""Metrics and their values in, the names and rounded numbers to print out."""
 
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
