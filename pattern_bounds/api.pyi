@@ -404,13 +404,13 @@ def compare(
     time: str | None = None,
     series: str | None = None,
     cutoff: str | None = None,
+    duplicates: Literal["first", "last", "mean"] | None = None,
     losses: bool = False,
     max_loss: float | None = None,
     quantile: float | None = None,
     level: float | None = None,
     streams: int | None = None,
     independent_series: bool = False,
-    duplicates: Literal["first", "last", "mean"] | None = None,
     allow_skips: bool = False,
     history: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     season: int | None = None,
@@ -452,6 +452,7 @@ def compare(
         time: Column of times, or several that make one, as in Date,Time.
         series: Column that names each row's series; unique_id by default.
         cutoff: Column of when each forecast was made; cutoff by default.
+        duplicates: What to do with repeated times. One of: first, last, mean.
         losses: DATA holds one column of losses per candidate.
         max_loss: Cap on the loss; with --losses, their range (default 1).
         quantile: The quantile that --loss pinball scores.
@@ -459,7 +460,6 @@ def compare(
         streams: Every origin's outcomes are known this many origins later; by default, the least.
         independent_series: The series are independent over the whole horizon, and none leads
             another.
-        duplicates: What to do with repeated times. One of: first, last, mean.
         allow_skips: Let a model win on the rows that it forecast, though it skipped others.
         history: Earlier outcomes: scale each series by its naive error (MASE).
         season: The naive forecast's lag, in rows of --history; 1.
@@ -693,7 +693,10 @@ def mixing(
     time: str | None = None,
     series: str | None = None,
     cutoff: str | None = None,
+    duplicates: Literal["first", "last", "mean"] | None = None,
     losses: bool = False,
+    loss: Literal["absolute", "squared", "pinball", "interval", "brier", "log", "zero-one"]
+    | None = None,
     quantile: float | None = None,
     level: float | None = None,
     beta1: float | None = None,
@@ -701,7 +704,6 @@ def mixing(
     markov: str | PathLike[str] | None = None,
     ar1: float | None = None,
     lags: int | None = None,
-    duplicates: Literal["first", "last", "mean"] | None = None,
     baseline: str | None = None,
     features: str | Iterable[str] | None = None,
     kernel: Literal["rbf", "linear", "poly"] | None = None,
@@ -709,8 +711,6 @@ def mixing(
     degree: int | None = None,
     margin: float | None = None,
     norm: float | None = None,
-    loss: Literal["absolute", "squared", "pinball", "interval", "brier", "log", "zero-one"]
-    | None = None,
     config: str | PathLike[str] | None = None,
 ) -> Report:
     """Bound the long-run mean loss, from a stationary series.
@@ -751,7 +751,10 @@ def mixing(
         time: Column of times, or several that make one, as in Date,Time.
         series: Column that names each row's series; unique_id by default.
         cutoff: Column of when each forecast was made; cutoff by default.
+        duplicates: What to do with repeated times. One of: first, last, mean.
         losses: DATA holds one column of losses per candidate.
+        loss: zero-one for labels and absolute for numbers by default. One of: absolute, squared,
+            pinball, interval, brier, log, zero-one.
         quantile: The quantile that --loss pinball scores.
         level: Level of the prediction intervals, as 90 or 0.9.
         beta1: Rate of exponential mixing.
@@ -759,7 +762,6 @@ def mixing(
         markov: Square CSV of a Markov chain's transition probabilities.
         ar1: Coefficient of a Gaussian AR(1).
         lags: How many steps back the candidates look.
-        duplicates: What to do with repeated times. One of: first, last, mean.
         baseline: Also bound the ten best's long-run leads over this one.
         features: Inputs of kernel models.
         kernel: rbf by default. One of: rbf, linear, poly.
@@ -767,7 +769,5 @@ def mixing(
         degree: Degree of poly; 3 by default.
         margin: A classifier's margin ρ.
         norm: A regression's norm limit Λ.
-        loss: zero-one for labels and absolute for numbers by default. One of: absolute, squared,
-            pinball, interval, brier, log, zero-one.
         config: A YAML file of these options. Keywords beat it.
     """

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from pattern_bounds.series.data.losses import LossName
+from pattern_bounds.series.input_options import LossName
 
 Random = np.random.Generator
 

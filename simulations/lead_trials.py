@@ -7,7 +7,7 @@ import numpy as np
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.randomness import stream
-from pattern_bounds.series.mixing.beta import Dependence
+from pattern_bounds.series.mixing.dependence.beta import Dependence
 from pattern_bounds.series.mixing.dependence.models import Beta
 from pattern_bounds.series.mixing.leads import lead_intervals
 from simulations import series_laws as laws

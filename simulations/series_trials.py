@@ -16,18 +16,18 @@ from pattern_bounds.series.data.steps import (
     mean_of_complete,
     step_losses,
 )
-from pattern_bounds.series.mixing.beta import Certifiable, estimated_dependence
 from pattern_bounds.series.mixing.bounds.certificate import certify
-from pattern_bounds.series.mixing.certifier import Certifier, floors_of
+from pattern_bounds.series.mixing.bounds.certifier import Certifier, floors_of
+from pattern_bounds.series.mixing.dependence.beta import Certifiable, estimated_dependence
 from pattern_bounds.series.mixing.dependence.bootstrap import bootstrap_bound
 from pattern_bounds.series.mixing.dependence.decay import slowest_decay
 from pattern_bounds.series.mixing.dependence.drift import check_drift
 from pattern_bounds.series.mixing.dependence.layout import choose_layout
 from pattern_bounds.series.mixing.dependence.models import Beta
 from pattern_bounds.series.mixing.dependence.refute import check_beta
-from pattern_bounds.series.mixing.notices import dependence_notices
-from pattern_bounds.series.mixing.sample import CertifiedSeries
-from pattern_bounds.series.mixing.scored import Scored
+from pattern_bounds.series.mixing.sample.certified import CertifiedSeries
+from pattern_bounds.series.mixing.sample.scored import Scored
+from pattern_bounds.series.mixing.sections.notices import dependence_notices
 from simulations.series_laws import Law, best_candidate
 
 DELTA = 0.05

@@ -1,1 +1,1 @@
-"""Forecasts and losses over time: mixing and compare."""
+"""Forecasts or losses over time in; bounds on a long-run mean, or comparisons of models, out."""

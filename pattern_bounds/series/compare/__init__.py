@@ -1,1 +1,1 @@
-"""The lead of one forecaster over another, with no stationarity assumed."""
+"""`compare`: a backtest in; which model led, and how surely, out. No stationarity is assumed."""

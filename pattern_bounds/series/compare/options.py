@@ -1,42 +1,23 @@
 """Options of `compare`."""
 
-from typing import Annotated, ClassVar, Self
+from typing import ClassVar, Self
 
-from pydantic import AfterValidator, model_validator
+from pydantic import model_validator
 
 from pattern_bounds.errors import InputError
 from pattern_bounds.options.common import InputTable, RunOptions
-from pattern_bounds.options.declare import Alternatives, Name, Number, Options, Whole, option
-from pattern_bounds.series.data.losses import OF_PROBABILITIES, LossName
-from pattern_bounds.series.input_options import CANDIDATES, LOSS, TIME, ColumnOptions, Duplicates
+from pattern_bounds.options.declare import Alternatives, Name, Number, Whole, option
+from pattern_bounds.series.data.losses import OF_PROBABILITIES
+from pattern_bounds.series.input_options import CANDIDATES, LOSS, TIME, ColumnOptions, LossName
 
 GATE = "Gate"
 MAX_STREAMS = 10_000
-HIGHEST_LEVEL = 99.9999
 
 _FROM_FORECASTS = ("predictions", "target", "loss", "quantile", "level", "history", "season")
 SOURCES: Alternatives = (frozenset({"losses"}), frozenset(_FROM_FORECASTS))
 
 
-def _in_percent(level: float) -> float:
-    return round(100 * level, 10) if level < 1 else level
-
-
-class QuantileOptions(Options):
-    quantile: Number | None = option(
-        None, LOSS, "The quantile that --loss pinball scores.", metavar="Q", gt=0, lt=1
-    )
-    level: Annotated[Number, AfterValidator(_in_percent)] | None = option(
-        None,
-        LOSS,
-        "Level of the prediction intervals, as 90 or 0.9.",
-        metavar="L",
-        gt=0.01,
-        le=HIGHEST_LEVEL,
-    )
-
-
-class CompareOptions(QuantileOptions, ColumnOptions, RunOptions):
+class CompareOptions(ColumnOptions, RunOptions):
     alternatives: ClassVar = (SOURCES,)
     essentials: ClassVar = ("predictions", "target", "loss", "horizon", "baseline", "min_lead")
 
@@ -59,7 +40,6 @@ class CompareOptions(QuantileOptions, ColumnOptions, RunOptions):
     independent_series: bool = option(
         False, TIME, "The series are independent over the whole horizon, and none leads another."
     )
-    duplicates: Duplicates | None = option(None, TIME, "What to do with repeated times.")
     baseline: Name | None = option(
         None, CANDIDATES, "Compare every model with this one only.", metavar="NAME"
     )

@@ -6,12 +6,10 @@ from itertools import combinations
 
 from pattern_bounds.errors import InputError
 from pattern_bounds.progress import tracked
-from pattern_bounds.reading.column_names import loose
 from pattern_bounds.series.compare.approximate import diebold_mariano
 from pattern_bounds.series.compare.bounds.limits import Limits
 from pattern_bounds.series.compare.result import PairLead, Share
 from pattern_bounds.series.compare.scoring.scores import Scores
-from pattern_bounds.series.data.columns import listed
 from pattern_bounds.threads import FOR_TABLES, cores
 
 MAX_MODELS_IN_PAIRS = 200
@@ -21,18 +19,6 @@ MAX_PAIR_STREAMS = 10**6
 ROWS_FOR_THREADS = 50_000
 # A mean loss below this is none, and has no shares.
 SMALLEST_LOSS = 1e-150
-
-
-def find_baseline(names: Sequence[str], given: str | None) -> int | None:
-    if given is None:
-        return None
-    for same in (str, loose, lambda name: loose(name).removesuffix("-median")):
-        found = [index for index, name in enumerate(names) if same(name) == same(given)]
-        if len(found) == 1 and len(names) > 1:
-            return found[0]
-    if len(names) == 1:
-        raise InputError(f"--baseline needs a second model, and {names[0]!r} is the only one.")
-    raise InputError(f"--baseline {given!r} is none of the models. Choose from {listed(names)}.")
 
 
 def refuse_too_many(models: int, against_baseline: bool, rows: int, streams: int = 1) -> None:

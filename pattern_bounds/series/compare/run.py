@@ -16,7 +16,6 @@ from pattern_bounds.series.compare.gate import gate_of
 from pattern_bounds.series.compare.options import CompareOptions
 from pattern_bounds.series.compare.pairs import (
     beaten,
-    find_baseline,
     leads_of,
     pairs_of,
     refuse_too_many,
@@ -29,13 +28,13 @@ from pattern_bounds.series.compare.scoring.rows import presence_of_forecasts, pr
 from pattern_bounds.series.compare.scoring.sample import ScoredRows
 from pattern_bounds.series.compare.scoring.scores import score_forecasts, score_losses
 from pattern_bounds.series.data.checks import Cells
-from pattern_bounds.series.data.columns import DEFAULT_TARGET, loss_columns
-from pattern_bounds.series.data.cutoffs import refuse_unnamed_cutoff, unexplained_repeat
+from pattern_bounds.series.data.columns import DEFAULT_TARGET, find_baseline, loss_columns
 from pattern_bounds.series.data.forecasts import Forecasts, read_forecasts
-from pattern_bounds.series.data.keys import find_keys
 from pattern_bounds.series.data.predictions import read_losses
 from pattern_bounds.series.data.quantiles import columns_by_model
-from pattern_bounds.series.data.timeline import read_timeline
+from pattern_bounds.series.data.times.cutoffs import refuse_unnamed_cutoff, unexplained_repeat
+from pattern_bounds.series.data.times.keys import find_keys
+from pattern_bounds.series.data.times.timeline import read_timeline
 
 
 def run(source: Source, options: CompareOptions) -> Comparison:
@@ -116,16 +115,11 @@ def _sample(cells: Cells, options: CompareOptions) -> ScoredRows:
         losses = list(read_losses(table, timeline, names, options.max_loss or 1.0).T)
         presence = presence_of_losses(losses)
     else:
-        forecasts = read_forecasts(
-            table,
-            timeline,
-            options.target,
-            options.predictions,
-            options.loss,
-            options.max_loss,
-            options.quantile,
-            options.level,
-        )
+        forecasts = read_forecasts(table, timeline, options)
+        if not forecasts.loss.quantiles:
+            cells.moderate(forecasts.target, forecasts.truth)
+            for name, values in zip(forecasts.names, forecasts.values, strict=True):
+                cells.moderate(name, values)
         names, presence = forecasts.names, presence_of_forecasts(forecasts.truth, forecasts.values)
     origins = find_origins(
         cells, presence.complete, presence.observed, options.horizon, options.streams

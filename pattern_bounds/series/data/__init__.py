@@ -1,1 +1,1 @@
-"""A table to time steps, targets and predictions."""
+"""A table in; its time steps, outcomes and forecasts out, with the losses that score them."""

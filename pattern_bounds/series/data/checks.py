@@ -1,4 +1,4 @@
-"""Refuses values that a loss cannot score, and names the cell."""
+"""A column's values in; a refusal that names the cell out, if a loss cannot score them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from pattern_bounds.arrays import Bools, Floats
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
-from pattern_bounds.series.data.timeline import Timeline, numbers_in_order
+from pattern_bounds.series.data.times.timeline import Timeline, numbers_in_order
 from pattern_bounds.series.input_options import LARGEST_SCALE
 
 

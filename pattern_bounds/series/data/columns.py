@@ -1,4 +1,4 @@
-"""Which columns of a series are candidates, and whether a column holds numbers or labels."""
+"""A table and the user's flags in; the columns of the outcome and of the models out."""
 
 from collections.abc import Sequence
 
@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.errors import InputError
+from pattern_bounds.reading.column_names import loose
 from pattern_bounds.reading.context import some
 from pattern_bounds.reading.limits import MAX_CANDIDATES
 from pattern_bounds.reading.table import Table
+from pattern_bounds.series.data.column_roles import ROW_NUMBER, point_forecasts
 from pattern_bounds.series.data.labels import yes_or_no
-from pattern_bounds.series.data.outputs import ROW_NUMBER, point_forecasts
-from pattern_bounds.series.data.timeline import Timeline
+from pattern_bounds.series.data.times.timeline import Timeline
 
 DEFAULT_TARGET = "y"
 CELLS_INSPECTED = 1000
@@ -56,6 +57,18 @@ def named_columns(table: Table, names: Sequence[str], flag: str, target: str) ->
     if repeated.any():
         raise InputError(f"{flag} names column {columns[repeated.argmax()]!r} twice. Name it once.")
     return columns
+
+
+def find_baseline(names: Sequence[str], given: str | None) -> int | None:
+    if given is None:
+        return None
+    for same in (str, loose, lambda name: loose(name).removesuffix("-median")):
+        found = [index for index, name in enumerate(names) if same(name) == same(given)]
+        if len(found) == 1 and len(names) > 1:
+            return found[0]
+    if len(names) == 1:
+        raise InputError(f"--baseline needs a second model, and {names[0]!r} is the only one.")
+    raise InputError(f"--baseline {given!r} is none of the models. Choose from {listed(names)}.")
 
 
 def loss_columns(table: Table, timeline: Timeline) -> list[str]:

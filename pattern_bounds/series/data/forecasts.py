@@ -1,6 +1,5 @@
-"""The outcomes, each model's forecasts of them, and the loss that scores them."""
+"""A table in; the outcomes, each model's forecasts, and the loss that scores them out."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,9 @@ import numpy as np
 from pattern_bounds.arrays import Floats
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
+from pattern_bounds.report.result import Notice
 from pattern_bounds.series.data.checks import Cells, is_binary
+from pattern_bounds.series.data.column_roles import point_forecasts
 from pattern_bounds.series.data.columns import (
     found_predictions,
     holds_numbers,
@@ -17,23 +18,28 @@ from pattern_bounds.series.data.columns import (
     other_columns,
     target_column,
 )
-from pattern_bounds.series.data.losses import OF_PROBABILITIES, OF_QUANTILES, Loss, LossName
-from pattern_bounds.series.data.outputs import point_forecasts
-from pattern_bounds.series.data.predictions import quantities, read_predictions
+from pattern_bounds.series.data.losses import OF_PROBABILITIES, OF_QUANTILES, Loss
+from pattern_bounds.series.data.predictions import Predictions, quantities, read_predictions
 from pattern_bounds.series.data.quantiles import (
     ModelColumns,
     columns_by_model,
     named_models,
     scored_quantiles,
 )
-from pattern_bounds.series.data.timeline import Timeline
+from pattern_bounds.series.data.times.timeline import Timeline
+from pattern_bounds.series.input_options import ColumnOptions, LossName, refuse_cap_on_labels
 
 PREDICTIONS = "--predictions"
+PROBABILITIES = Notice(
+    id="probabilities",
+    text="The predictions look like probabilities, and the absolute loss rewards overconfident "
+    "ones. Give --loss brier, or --loss absolute to keep it.",
+)
 
 
 @dataclass(frozen=True)
 class Forecasts:
-    """`truth` and each model's `values` follow the timeline's rows, and are NaN where missing.
+    """`truth[row]`, and `values[model, row]` or `values[model, quantile, row]`. NaN is missing.
 
     `intervals` has the lower and upper column of each model's interval at each level.
     """
@@ -41,23 +47,22 @@ class Forecasts:
     names: tuple[str, ...]
     target: str
     truth: Floats
-    values: Sequence[Floats]
+    values: Floats
     loss: Loss
     intervals: dict[tuple[str, float | None], tuple[str, str]]
+    notices: tuple[Notice, ...] = ()
 
 
 def read_forecasts(
-    table: Table,
-    timeline: Timeline,
-    target: str | None,
-    predictions: Sequence[str] | None,
-    loss: LossName | None,
-    cap: float | None,
-    quantile: float | None = None,
-    level: float | None = None,
+    table: Table, timeline: Timeline, options: ColumnOptions, choose_loss: bool = True
 ) -> Forecasts:
-    """The arguments are the user's flags. With no `loss`, the columns choose one."""
-    target = target_column(table, timeline, target)
+    """With no --loss, labels get zero-one and numbers absolute.
+
+    With `choose_loss`, probabilities get brier instead, and quantiles pinball.
+    """
+    predictions, loss, cap = options.predictions, options.loss, options.max_loss
+    quantile, level = options.quantile, options.level
+    target = target_column(table, timeline, options.target)
     models = columns_by_model(other_columns(table, timeline, target), level)
     if predictions:
         named_columns(
@@ -69,7 +74,7 @@ def read_forecasts(
         for name, model in models.items()
         for known, ends in model.intervals().items()
     }
-    if loss is None and (quantile is not None or _only_quantiles(table, models)):
+    if loss is None and (quantile is not None or (choose_loss and _only_quantiles(table, models))):
         loss = "pinball"
         if quantile is None:
             table.note("The forecasts are quantiles, so the loss is pinball.", "--loss")
@@ -79,7 +84,7 @@ def read_forecasts(
             models = _found_models(table, models, any_column=quantile is not None)
         levels, columns = scored_quantiles(table, models, loss, quantile, level)
         truth = cells.moderate(target, quantities(table, timeline, target))
-        values = [cells.ascending(names) for names in columns.values()]
+        values = np.stack([cells.ascending(names) for names in columns.values()])
         return Forecasts(tuple(columns), target, truth, values, Loss(loss, cap, levels), intervals)
 
     if predictions:
@@ -88,8 +93,17 @@ def read_forecasts(
     else:
         ends = {end for ends in intervals.values() for end in ends}
         names = found_predictions(table, timeline, target, *ends)
-    truth, points, loss = _points(cells, target, names, loss, cap)
-    return Forecasts(tuple(names), target, truth, points, Loss(loss, cap), intervals)
+    given = read_predictions(table, timeline, target, names, loss, cap)
+    taken = _point_loss(table, given, options, choose_loss)
+    if taken in OF_PROBABILITIES:
+        cells.refuse_other_outcomes(target, given.truth, taken)
+        for name, column in zip(names, given.predicted, strict=True):
+            cells.refuse_impossible(name, column, finite_log=taken == "log" and cap is None)
+    doubtful = loss is None and taken == "absolute" and given.are_probabilities
+    notices = (PROBABILITIES,) if doubtful else ()
+    return Forecasts(
+        tuple(names), target, given.truth, given.predicted, Loss(taken, cap), intervals, notices
+    )
 
 
 def _only_quantiles(table: Table, models: dict[str, ModelColumns]) -> bool:
@@ -129,27 +143,15 @@ def _point_column(table: Table, name: str, model: ModelColumns) -> str:
     return column
 
 
-def _points(
-    cells: Cells, target: str, names: Sequence[str], loss: LossName | None, cap: float | None
-) -> tuple[Floats, list[Floats], LossName]:
-    table = cells.table
-    given = read_predictions(table, cells.timeline, target, names, loss, cap)
-    points = list(given.predicted.T)
+def _point_loss(table: Table, given: Predictions, options: ColumnOptions, choose: bool) -> LossName:
     if given.are_labels:
-        if loss is None:
+        refuse_cap_on_labels(options.max_loss)
+        if choose and options.loss is None:
             table.note("The forecasts are labels, so the loss is zero-one.", "--loss")
-        if cap not in (None, 1):
-            raise InputError("The zero-one loss of labels needs no cap. Leave out --max-loss.")
-        return given.truth, points, "zero-one"
-    if loss is None:
-        binary = given.are_probabilities or (is_binary(given.truth) and np.nanmax(given.truth) == 1)
-        loss = "brier" if binary else "absolute"
-        if binary:
-            table.note("The outcomes are 0 or 1, so the loss is brier.", "--loss")
-    if loss in OF_PROBABILITIES:
-        cells.refuse_other_outcomes(target, given.truth, loss)
-        for name, values in zip(names, points, strict=True):
-            cells.refuse_impossible(name, values, finite_log=loss == "log" and cap is None)
-    for name, values in zip((target, *names), (given.truth, *points), strict=True):
-        cells.moderate(name, values)
-    return given.truth, points, loss
+        return "zero-one"
+    if options.loss or not choose:
+        return options.loss or "absolute"
+    if given.are_probabilities or (is_binary(given.truth) and np.nanmax(given.truth) == 1):
+        table.note("The outcomes are 0 or 1, so the loss is brier.", "--loss")
+        return "brier"
+    return "absolute"

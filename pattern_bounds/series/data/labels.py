@@ -1,4 +1,4 @@
-"""Labels of several columns under one coding, however each column spells them."""
+"""Columns of class labels in; one coding out, however each column spells them."""
 
 import re
 from collections import defaultdict

@@ -1,16 +1,15 @@
-"""The losses of a forecast, and how far two forecasts' losses can differ.
+"""Outcomes and forecasts in; their losses out, and how far two forecasts' losses can differ.
 
 docs/theory/compare.md proves the ranges.
 """
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats
+from pattern_bounds.series.input_options import LossName
 
-LossName = Literal["absolute", "squared", "pinball", "interval", "brier", "log", "zero-one"]
 OF_PROBABILITIES = ("brier", "log")
 OF_QUANTILES = ("pinball", "interval")
 

@@ -1,4 +1,4 @@
-"""A target and the user's predictions of it, as numbers or as codes of labels."""
+"""The columns of an outcome and of point forecasts in; numbers or codes of labels out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.columns import holds_numbers
 from pattern_bounds.series.data.labels import refuse_foreign_labels, shared_codes, yes_or_no
-from pattern_bounds.series.data.timeline import Timeline, numbers_in_order
+from pattern_bounds.series.data.times.timeline import Timeline, numbers_in_order
 
 CLASS_CODINGS = ((0.0, 1.0), (-1.0, 1.0))
 ROWS_INSPECTED = 1000
@@ -19,7 +19,7 @@ ROWS_INSPECTED = 1000
 
 @dataclass(frozen=True)
 class Predictions:
-    """`truth[row]` and `predicted[row, k]` in time order, NaN where missing."""
+    """`truth[row]` and `predicted[model, row]` in time order, NaN where missing."""
 
     truth: Floats
     predicted: Floats
@@ -51,7 +51,7 @@ def read_predictions(
     if labels is not False and _are_words(table, timeline, names, labels):
         codes = shared_codes(table, names, timeline.rows)
         refuse_foreign_labels(table, names, codes)
-        return Predictions(codes[0], codes[1:].T, are_labels=True)
+        return Predictions(codes[0], codes[1:], are_labels=True)
     values: Floats = np.empty((len(names), len(timeline.rows)))
     for place, name in enumerate(names):
         values[place] = quantities(table, timeline, name)
@@ -61,7 +61,7 @@ def read_predictions(
             _refuse_two_codings(table, names, values)
     if labels:
         values = numbers_as_labels(table, timeline, names, values)
-    return Predictions(values[0], values[1:].T, labels)
+    return Predictions(values[0], values[1:], labels)
 
 
 def read_losses(table: Table, timeline: Timeline, names: Sequence[str], largest: float) -> Floats:

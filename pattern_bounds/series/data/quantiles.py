@@ -1,14 +1,14 @@
-"""Which columns hold each model's quantiles, and the ends of its prediction intervals."""
+"""Column names in; the columns of each model's quantiles and prediction intervals out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
-from pattern_bounds.series.compare.options import HIGHEST_LEVEL
+from pattern_bounds.series.data.column_roles import model_outputs
 from pattern_bounds.series.data.columns import listed
 from pattern_bounds.series.data.losses import interval_ends
-from pattern_bounds.series.data.outputs import model_outputs
+from pattern_bounds.series.input_options import HIGHEST_LEVEL
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Losses of a series: from rows in the loss's units to steps in [0, 1]."""
+"""Each row's losses in; each time step's capped mean loss out, scaled to [0, 1]."""
 
 from dataclasses import dataclass
 

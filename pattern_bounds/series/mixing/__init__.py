@@ -1,1 +1,1 @@
-"""The steps of the mixing engine, which bounds a long-run mean."""
+"""`mixing`: a stationary β-mixing series in; a bound on its long-run mean loss out."""

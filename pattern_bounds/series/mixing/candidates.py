@@ -1,29 +1,28 @@
-"""Which candidates the options ask the mixing engine to score."""
+"""A table and options in; each candidate's loss on each row out."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
-from pattern_bounds.series.data.columns import listed
-from pattern_bounds.series.data.timeline import Timeline
+from pattern_bounds.series.data.columns import DEFAULT_TARGET, listed, loss_columns
+from pattern_bounds.series.data.forecasts import Forecasts, read_forecasts
+from pattern_bounds.series.data.predictions import read_losses
+from pattern_bounds.series.data.times.timeline import Timeline
 from pattern_bounds.series.mixing.dependence.models import Beta
 from pattern_bounds.series.mixing.kernel.settings import KernelSettings
 from pattern_bounds.series.mixing.options import KERNEL_SETTINGS, MixingOptions
-from pattern_bounds.series.mixing.scored import Scored
-from pattern_bounds.series.mixing.sources import score_distributions, score_losses, score_points
+from pattern_bounds.series.mixing.sample.scored import Scored
 
 
 def score(table: Table, timeline: Timeline, options: MixingOptions, beta: Beta | None) -> Scored:
     if options.losses:
-        return score_losses(table, timeline, options.max_loss or 1.0)
-    if loss := options.loss_of_distributions():
-        given = options.target, options.predictions
-        ends = options.quantile, options.level
-        return score_distributions(table, timeline, *given, loss, options.max_loss, *ends)
-    if options.predictions or (timeline.keys.cutoff and not options.given(*KERNEL_SETTINGS)):
+        names, largest = tuple(loss_columns(table, timeline)), options.max_loss or 1.0
+        losses = read_losses(table, timeline, names, largest)
+        return Scored(names, losses, largest, _fixed_text(len(names)), {"max_loss": largest})
+    is_backtest = timeline.keys.cutoff and not options.given(*KERNEL_SETTINGS)
+    if options.predictions or options.loss_of_distributions() or is_backtest:
         options.refuse_zero_fit_share()
-        flags = options.target, options.predictions, options.loss, options.max_loss
-        return score_points(table, timeline, *flags)
+        return _scored(read_forecasts(table, timeline, options, choose_loss=False))
     if options.target:
         from pattern_bounds.series.mixing.kernel.candidate import score_kernel_model
 
@@ -34,3 +33,26 @@ def score(table: Table, timeline: Timeline, options: MixingOptions, beta: Beta |
         "--losses if they are losses, --predictions A,B --target Y for your models' predictions, "
         "or --target Y alone to train a kernel model."
     )
+
+
+def _scored(forecasts: Forecasts) -> Scored:
+    loss, values = forecasts.loss, forecasts.values
+    # The forecasts may be most of the process's memory, so the losses take their place.
+    losses = values[:, 0] if loss.quantiles else values
+    for model, forecast in enumerate(values):
+        losses[model] = replace(loss, cap=None).of(forecasts.truth, forecast)
+    return Scored(
+        names=forecasts.names,
+        losses=losses.T,
+        cap=loss.cap or (1.0 if loss.name in ("brier", "zero-one") else None),
+        fixed_text=_fixed_text(len(values)),
+        defaults={"target": DEFAULT_TARGET, "loss": loss.name},
+        loss=loss.name,
+        truth=forecasts.truth,
+        notices=forecasts.notices,
+    )
+
+
+def _fixed_text(count: int) -> str:
+    subject = "The candidate was" if count == 1 else f"The {count:,} candidates were"
+    return f"{subject} fixed before this data was seen."

@@ -1,20 +1,22 @@
-"""--baseline: by how much each of the best candidates leads one of them in the long run."""
+"""Losses and a --baseline in; confidence intervals for the long-run leads over it out."""
 
 import functools
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.report.result import Notice
 from pattern_bounds.selection.series_sections import Lead
-from pattern_bounds.series.mixing.beta import Dependence, estimated_dependence
 from pattern_bounds.series.mixing.bounds.certificate import certify, certify_excess
+from pattern_bounds.series.mixing.dependence.beta import Dependence, estimated_dependence
+from pattern_bounds.series.mixing.dependence.drift import check_drift
 from pattern_bounds.series.mixing.dependence.layout import BlockLayout
+from pattern_bounds.series.mixing.dependence.refute import check_beta
 from pattern_bounds.series.mixing.dependence.swings import find_swings
-from pattern_bounds.series.mixing.lead_checks import doubts_about, doubts_about_difference
-from pattern_bounds.series.mixing.notices import lead_notices
-from pattern_bounds.series.mixing.sample import CertifiedSeries
+from pattern_bounds.series.mixing.sample.certified import CertifiedSeries
+from pattern_bounds.series.mixing.sections.notices import lead_notices
 
 
 def leads_of(
@@ -79,3 +81,34 @@ def lead_intervals(
 def _floor(losses: Floats, rival: Floats, layout: BlockLayout) -> float:
     swings = find_swings([(1 + losses - rival) / 2])
     return -1.0 if swings is None else 2 * swings.floor(0, layout.level + layout.coupling) - 1
+
+
+@dataclass(frozen=True)
+class Doubts:
+    """`outlasts` says that dependence lasts longer than an estimated β allows."""
+
+    contradicted: bool
+    outlasts: bool
+
+    def __or__(self, other: "Doubts") -> "Doubts":
+        return Doubts(self.contradicted or other.contradicted, self.outlasts or other.outlasts)
+
+
+def doubts_about(losses: Floats, dependence: Dependence, material: float | None = None) -> Doubts:
+    """Of one series. `material` is the smallest change that matters, if not the usual one."""
+    series, beta, declared = losses[:, None], dependence.beta, dependence.declared
+    drifts = check_drift(series, 0, declared, material).drifts
+    refuted = beta is not None and check_beta(series, 0, beta).refuted is not None
+    return Doubts(drifts or (refuted and declared is not None), refuted and declared is None)
+
+
+def doubts_about_difference(
+    model: Floats, baseline: Floats, width: float, dependence: Dependence
+) -> Doubts:
+    """Noise that both losses share can hide a fault that only their difference shows.
+
+    `width` is that of the lead's interval: a change of half as much matters.
+    """
+    halves = (1 + baseline - model) / 2
+    swings = dependence.is_estimated and find_swings([halves]) is not None
+    return doubts_about(halves, dependence, width / 4) | Doubts(False, swings)

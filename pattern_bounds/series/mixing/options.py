@@ -17,15 +17,12 @@ from pattern_bounds.options.declare import (
     option,
 )
 from pattern_bounds.selection.options import EngineOptions, PlanOptions
-from pattern_bounds.series.compare.options import QuantileOptions
-from pattern_bounds.series.data.losses import OF_PROBABILITIES, OF_QUANTILES, LossName
+from pattern_bounds.series.data.losses import OF_PROBABILITIES, OF_QUANTILES
 from pattern_bounds.series.input_options import (
     CANDIDATES,
-    LOSS,
     SCALE,
-    TIME,
     ColumnOptions,
-    Duplicates,
+    LossName,
     refuse_cap_on_labels,
 )
 
@@ -81,11 +78,10 @@ class BetaOptions(Options):
         return self
 
 
-class MixingOptions(BetaOptions, QuantileOptions, ColumnOptions, EngineOptions):
+class MixingOptions(BetaOptions, ColumnOptions, EngineOptions):
     alternatives: ClassVar = (SOURCES, BETA_MODELS)
     essentials: ClassVar = ("predictions", "target", "max_loss", "beta0", "r", "max_risk")
 
-    duplicates: Duplicates | None = option(None, TIME, "What to do with repeated times.")
     target: Name | None = option(
         None,
         CANDIDATES,
@@ -103,9 +99,6 @@ class MixingOptions(BetaOptions, QuantileOptions, ColumnOptions, EngineOptions):
     )
     margin: Number | None = option(None, KERNEL, "A classifier's margin ρ.", metavar="X", **SCALE)
     norm: Number | None = option(None, KERNEL, "A regression's norm limit Λ.", metavar="X", **SCALE)
-    loss: LossName | None = option(
-        None, LOSS, "zero-one for labels and absolute for numbers by default."
-    )
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

@@ -1,4 +1,4 @@
-"""How many time steps bring each bound within a gap of the empirical risk."""
+"""A model of β and a --gap in; the time steps that each bound needs out."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -7,10 +7,10 @@ from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.selection.plan import Plan
 from pattern_bounds.selection.planning import PROJECTED, certified_row, theorem_row
 from pattern_bounds.selection.theorem import Theorem
-from pattern_bounds.series.mixing.beta import algebraic_envelope
 from pattern_bounds.series.mixing.bounds import mixing_theorems
 from pattern_bounds.series.mixing.bounds.projection import projected_series
-from pattern_bounds.series.mixing.declared import declared_beta
+from pattern_bounds.series.mixing.dependence.beta import algebraic_envelope
+from pattern_bounds.series.mixing.dependence.declared import declared_beta
 from pattern_bounds.series.mixing.dependence.layout import choose_layout
 from pattern_bounds.series.mixing.dependence.models import Beta
 from pattern_bounds.series.mixing.dependence.published_layout import published_layout

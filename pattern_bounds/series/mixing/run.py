@@ -1,4 +1,4 @@
-"""The mixing engine: bounds for a stationary β-mixing series."""
+"""`mixing`: a table and options in; the report of its bounds out."""
 
 from typing import Any
 
@@ -14,24 +14,27 @@ from pattern_bounds.selection.assemble import (
 from pattern_bounds.selection.gate import gated
 from pattern_bounds.selection.report import Report
 from pattern_bounds.selection.unused import unused_options
-from pattern_bounds.series.compare.pairs import find_baseline
-from pattern_bounds.series.data.columns import DEFAULT_TARGET
-from pattern_bounds.series.data.keys import find_keys
+from pattern_bounds.series.data.columns import DEFAULT_TARGET, find_baseline
 from pattern_bounds.series.data.steps import mean_of_complete
-from pattern_bounds.series.data.timeline import Timeline, read_timeline
-from pattern_bounds.series.mixing.assumptions import assumptions_of
+from pattern_bounds.series.data.times.keys import find_keys
+from pattern_bounds.series.data.times.timeline import Timeline, read_timeline
+from pattern_bounds.series.mixing.bounds.certifier import Certifier, floors_of
+from pattern_bounds.series.mixing.bounds.projection import projection_of
+from pattern_bounds.series.mixing.bounds.published import published_theorems
 from pattern_bounds.series.mixing.candidates import score
-from pattern_bounds.series.mixing.certifier import Certifier, floors_of
-from pattern_bounds.series.mixing.context import approximate_of, diagnostics_of
-from pattern_bounds.series.mixing.declared import declared_beta
+from pattern_bounds.series.mixing.dependence.declared import declared_beta
 from pattern_bounds.series.mixing.dependence.drift import check_drift
 from pattern_bounds.series.mixing.dependence.refute import check_beta
 from pattern_bounds.series.mixing.leads import leads_of
-from pattern_bounds.series.mixing.notices import dependence_notices, loss_notices, time_notices
 from pattern_bounds.series.mixing.options import MixingOptions
-from pattern_bounds.series.mixing.projection import projection_of
-from pattern_bounds.series.mixing.published import published_theorems
-from pattern_bounds.series.mixing.sample import CertifiedSeries, certified_sample
+from pattern_bounds.series.mixing.sample.certified import CertifiedSeries, certified_sample
+from pattern_bounds.series.mixing.sections.assumptions import assumptions_of
+from pattern_bounds.series.mixing.sections.diagnostics import approximate_of, diagnostics_of
+from pattern_bounds.series.mixing.sections.notices import (
+    dependence_notices,
+    loss_notices,
+    time_notices,
+)
 
 
 def run(source: Source, options: MixingOptions) -> Report:

@@ -1,4 +1,4 @@
-"""Dependent 0/1 losses whose risk and β are known."""
+"""Options in; a CSV of dependent 0/1 losses out, whose risk and β are known."""
 
 from collections.abc import Iterator
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pattern_bounds.series.data.outputs import point_forecasts
+from pattern_bounds.series.data.column_roles import point_forecasts
 from tests.series.helpers import forecasts, mixing
 
 GIVEN = {"predictions": "close", "max_loss": 8, "ar1": 0.5}

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pattern_bounds.series.data.losses import Loss
 from pattern_bounds.series.data.steps import complete_rows, step_losses
-from pattern_bounds.series.mixing.baseline import best_constant_risk
+from pattern_bounds.series.mixing.sample.best_constant import best_constant_risk
 
 LITERAL = {
     "zero-one": lambda y, p: float(y != p),

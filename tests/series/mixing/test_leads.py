@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pattern_bounds.series.mixing.beta import estimated_dependence
 from pattern_bounds.series.mixing.bounds.certificate import certify, certify_excess
+from pattern_bounds.series.mixing.dependence.beta import estimated_dependence
 from pattern_bounds.series.mixing.dependence.layout import choose_layout
 from pattern_bounds.series.mixing.dependence.models import Exponential
 from pattern_bounds.series.mixing.dependence.swings import find_swings

@@ -1,1 +1,1 @@
-"""Arrays in, limits out: the martingale bound on a mean of conditional means."""
+"""Differences in score in; confidence sequences for their mean out."""

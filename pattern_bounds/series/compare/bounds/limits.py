@@ -1,4 +1,4 @@
-"""The limits of a mean over the units, at its share of δ: now, over time, and with more data."""
+"""Units and a share of δ in; their mean's confidence sequence out, now and over time."""
 
 from dataclasses import dataclass
 

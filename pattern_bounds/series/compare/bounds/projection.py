@@ -1,4 +1,4 @@
-"""Roughly how many origins would lift a lower limit above a mark. A plan, not a guarantee."""
+"""Units and a mark in; roughly how many origins would prove a lead above it out."""
 
 import math
 

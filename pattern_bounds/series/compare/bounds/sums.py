@@ -1,4 +1,4 @@
-"""Limits on the sum of the units' conditional means, which hold at all times at once.
+"""Units in; a confidence sequence for the sum of their conditional means out.
 
 docs/theory/compare.md proves them. The quantity is that of Choe and Ramdas (2024).
 """

@@ -1,4 +1,4 @@
-"""The log wealth of every stake in every stream, from one pass over the units.
+"""Units in; the log wealth of every stake in every stream out, from one pass.
 
 Each value is at most the exact one, so a limit made from it errs on the safe side.
 docs/theory/compare.md, "Computing it", says why.

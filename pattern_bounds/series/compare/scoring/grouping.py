@@ -1,4 +1,4 @@
-"""Lays the rows out as units, one stream after another."""
+"""Origins in; their rows out, laid out as units, one stream after another."""
 
 from dataclasses import dataclass
 from functools import cached_property

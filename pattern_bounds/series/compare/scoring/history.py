@@ -1,4 +1,4 @@
-"""The scale of each series: its naive forecast's error before it was first forecast."""
+"""Earlier outcomes in; each series' MASE scale out: its naive error up to its first cutoff."""
 
 from dataclasses import replace
 
@@ -9,8 +9,8 @@ from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.checks import Cells
-from pattern_bounds.series.data.keys import find_keys
-from pattern_bounds.series.data.timeline import Timeline, numbers_in_order, read_timeline
+from pattern_bounds.series.data.times.keys import find_keys
+from pattern_bounds.series.data.times.timeline import Timeline, numbers_in_order, read_timeline
 
 # Scaled values then stay far from overflow.
 SMALLEST_ERROR = 1e-30

@@ -1,4 +1,4 @@
-"""Groups rows into forecast origins, and deals the origins into streams that do not overlap."""
+"""A timeline in; its rolling origins out, dealt into streams whose windows do not overlap."""
 
 import math
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.errors import InputError
 from pattern_bounds.series.compare.options import MAX_STREAMS
 from pattern_bounds.series.data.checks import Cells
-from pattern_bounds.series.data.timeline import ranks
+from pattern_bounds.series.data.times.timeline import ranks
 
 # Fewer moves than this, from one row to the next, do not tell gaps from a longer step.
 MOVES_TO_JUDGE = 8

@@ -25,7 +25,7 @@ class Presence:
         return [int(np.count_nonzero(rows & open_to_all)) for rows in self.absent]
 
 
-def presence_of_forecasts(truth: Floats, values: Sequence[Floats]) -> Presence:
+def presence_of_forecasts(truth: Floats, values: Floats) -> Presence:
     absent = [np.isnan(np.atleast_2d(forecast)).any(axis=0) for forecast in values]
     return Presence(~np.isnan(truth), np.array(absent))
 

@@ -72,7 +72,7 @@ class Difference:
 
 
 def score_forecasts(
-    grouping: Grouping, loss: Loss, truth: Floats, values: Sequence[Floats], scale: Floats | None
+    grouping: Grouping, loss: Loss, truth: Floats, values: Floats, scale: Floats | None
 ) -> Scores:
     """`scale` divides each of the timeline's rows."""
 

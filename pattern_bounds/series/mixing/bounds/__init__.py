@@ -1,1 +1,1 @@
-"""The certified and the published bounds for series."""
+"""A series of losses in; the certified and the published bounds out."""

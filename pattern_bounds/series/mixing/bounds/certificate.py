@@ -1,4 +1,4 @@
-"""The certified bounds for one candidate's series of losses, and for two candidates' difference."""
+"""Losses and a block layout in; a bound on their mean, or on two candidates' difference, out."""
 
 import numpy as np
 

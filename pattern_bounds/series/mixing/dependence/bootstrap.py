@@ -1,4 +1,4 @@
-"""An approximate bound from a block bootstrap over all candidates at once. It is no guarantee."""
+"""Losses in; an approximate bound out, from a block bootstrap over all candidates at once."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""How long a series remembers, read from the autocorrelation of its means over ever longer blocks.
+"""A series in; how long it remembers out, by the autocorrelation of ever longer blocks' means.
 
 Averaging removes fast noise and short cycles, so a faint but lasting dependence that no single lag
 shows stands out between neighbouring blocks.

@@ -1,4 +1,4 @@
-"""Looks for a step or a trend in the mean loss.
+"""Losses in; whether their mean has a level shift or a trend out.
 
 A slow stationary series wanders too. So a change counts as drift only if it is large enough to
 matter, stands out from the wandering of the windows, and is more than the dependence allows.

@@ -1,4 +1,4 @@
-"""A guess at β from the losses themselves. Data can refute β but never certify it."""
+"""Losses in; an estimate of β out. Data can refute β but never certify it."""
 
 import math
 from collections.abc import Callable

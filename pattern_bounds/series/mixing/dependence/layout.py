@@ -1,4 +1,4 @@
-"""Where the certified bound's blocks lie. The choice sees m, δ, K and β, and never the data."""
+"""m, δ, K and β in; the independent blocks of the certified bound out. It never sees the data."""
 
 import itertools
 import math

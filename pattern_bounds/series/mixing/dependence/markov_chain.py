@@ -1,4 +1,4 @@
-"""The β-mixing coefficients of a stationary finite Markov chain."""
+"""A transition matrix in; the β-mixing coefficients of its stationary chain out."""
 
 from collections.abc import Sequence
 

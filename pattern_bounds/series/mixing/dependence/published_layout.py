@@ -1,4 +1,4 @@
-"""The (μ, a) of Mohri and Rostamizadeh's theorems. The choice never sees the data."""
+"""m, δ and β in; the (μ, a) of Mohri and Rostamizadeh's theorems out. It never sees the data."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Tests a model of β against the losses.
+"""A model of β and the losses in; any lag at which they contradict it out.
 
 The total variation between the law of (lossₜ, lossₜ₊ₖ) and the product of its marginals is at most
 β(k), and binning the losses only lowers it.

@@ -1,4 +1,4 @@
-"""Finds memory that lasts too long for the series to show its end, and how far it moves the mean.
+"""Losses in; whether they show long memory out, and how far it could move their mean.
 
 The sizes of the series' cosine waves are weighed against a grid of processes. Each process says how
 large the error of the mean then is. This is an estimate and no proof: docs/theory/dependence.md.

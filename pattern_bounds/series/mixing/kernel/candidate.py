@@ -1,4 +1,4 @@
-"""Trains the mixing engine's kernel model and scores it on the rows after the fit split."""
+"""A table in; a kernel model's losses on the rows after its fit split out."""
 
 import math
 from dataclasses import dataclass
@@ -11,9 +11,9 @@ from pattern_bounds.randomness import stream
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.result import Notice
 from pattern_bounds.series.data.columns import listed, named_columns, target_column
-from pattern_bounds.series.data.losses import Loss, LossName
-from pattern_bounds.series.data.timeline import Timeline
-from pattern_bounds.series.input_options import SMALLEST_SCALE, refuse_cap_on_labels
+from pattern_bounds.series.data.losses import Loss
+from pattern_bounds.series.data.times.timeline import Timeline
+from pattern_bounds.series.input_options import SMALLEST_SCALE, LossName, refuse_cap_on_labels
 from pattern_bounds.series.mixing.dependence.models import Beta, Independent
 from pattern_bounds.series.mixing.dependence.published_layout import published_layout
 from pattern_bounds.series.mixing.kernel.functions import Expansion, Kernel
@@ -32,7 +32,7 @@ from pattern_bounds.series.mixing.kernel.training import (
     train_by_validation,
     train_in_ball,
 )
-from pattern_bounds.series.mixing.scored import Ball, Scored
+from pattern_bounds.series.mixing.sample.scored import Ball, Scored
 
 FEWEST_TRAINING_ROWS = 4
 DEFAULT_DEGREE = 3

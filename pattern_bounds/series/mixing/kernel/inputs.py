@@ -1,4 +1,4 @@
-"""The inputs and target of a kernel model. Scales and vocabularies come from the fit rows alone."""
+"""A table in; a kernel model's inputs and target out, scaled and coded by the fit rows alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,10 +11,9 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.columns import holds_numbers, other_columns
 from pattern_bounds.series.data.labels import label_codes
-from pattern_bounds.series.data.losses import LossName
 from pattern_bounds.series.data.predictions import numbers_as_labels
-from pattern_bounds.series.data.timeline import Timeline, numbers_in_order
-from pattern_bounds.series.input_options import LARGEST_SCALE, SMALLEST_SCALE
+from pattern_bounds.series.data.times.timeline import Timeline, numbers_in_order
+from pattern_bounds.series.input_options import LARGEST_SCALE, SMALLEST_SCALE, LossName
 
 MOST_CATEGORIES = 20
 MOST_INPUTS = 1000

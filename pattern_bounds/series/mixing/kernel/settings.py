@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pattern_bounds.series.data.losses import LossName
+from pattern_bounds.series.input_options import LossName
 from pattern_bounds.series.mixing.options import KernelName
 
 

@@ -1,4 +1,4 @@
-"""Trains one kernel model on the rows it is given, and on nothing else."""
+"""Training rows in; one kernel model out."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.progress import tracked
-from pattern_bounds.series.data.losses import LossName
+from pattern_bounds.series.input_options import LossName
 from pattern_bounds.series.mixing.kernel.functions import Expansion, Kernel, Nystrom
 from pattern_bounds.series.mixing.options import KernelName
 

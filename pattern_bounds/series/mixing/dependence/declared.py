@@ -1,4 +1,4 @@
-"""The model of β that the options declare."""
+"""Options in; the model of β that they declare out."""
 
 from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.reading.guess import Guess

@@ -1,9 +1,9 @@
-"""The naive forecast, which repeats the last outcome that was known."""
+"""Outcomes in; the naive forecast out, which repeats the last outcome that was known."""
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.series.data.timeline import Timeline
+from pattern_bounds.series.data.times.timeline import Timeline
 
 
 def last_values(truth: Floats, timeline: Timeline) -> Floats:

@@ -1,10 +1,10 @@
-"""What a series' times and cutoffs say about how it was recorded."""
+"""A timeline in; its longest gap and its forecast horizon out."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from pattern_bounds.series.data.timeline import Timeline
+from pattern_bounds.series.data.times.timeline import Timeline
 
 
 @dataclass(frozen=True)

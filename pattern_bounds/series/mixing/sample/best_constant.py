@@ -1,9 +1,10 @@
-"""The empirical risk of the best constant prediction."""
+"""Outcomes in; the empirical risk of the best constant prediction out."""
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.series.data.losses import Loss, LossName
+from pattern_bounds.series.data.losses import Loss
+from pattern_bounds.series.input_options import LossName
 
 STRETCH = 64
 

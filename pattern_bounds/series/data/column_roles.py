@@ -1,4 +1,4 @@
-"""What forecasting tools mean by the names of the columns that they write."""
+"""Column names as forecasting tools write them in; each one's model and role out."""
 
 import re
 from collections import Counter

@@ -1,10 +1,10 @@
-"""The assumptions of a run of the mixing engine."""
+"""A certified series and its checks in; the report's assumptions out."""
 
 from pattern_bounds.reading.context import counted
 from pattern_bounds.report.result import Assumption
 from pattern_bounds.series.mixing.dependence.drift import Drift
 from pattern_bounds.series.mixing.dependence.refute import BetaCheck
-from pattern_bounds.series.mixing.sample import CertifiedSeries
+from pattern_bounds.series.mixing.sample.certified import CertifiedSeries
 
 STEP_WEIGHTING = " A step's loss is the mean over its complete rows, and every step counts alike."
 

@@ -1,14 +1,14 @@
-"""The bound of the mixing engine, its layout, and how it moves with β."""
+"""A certified series in; each candidate's bound, its blocks and its sensitivity to β out."""
 
 from collections.abc import Mapping, Sequence
 
 from pattern_bounds.selection.series_sections import Layout, Sensitivity
 from pattern_bounds.series.mixing.bounds.certificate import certify
 from pattern_bounds.series.mixing.bounds.clipped_limit import ClippedLimit
+from pattern_bounds.series.mixing.bounds.published import ball_bound, layout_of
 from pattern_bounds.series.mixing.dependence.layout import BlockLayout
 from pattern_bounds.series.mixing.dependence.swings import find_swings
-from pattern_bounds.series.mixing.published import ball_bound, layout_of
-from pattern_bounds.series.mixing.sample import CertifiedSeries
+from pattern_bounds.series.mixing.sample.certified import CertifiedSeries
 
 FACTORS = (0.25, 0.5, 1.0, 2.0, 4.0)
 

@@ -1,4 +1,4 @@
-"""Rows that share a time: copies of each other, several series, or the clocks going back."""
+"""Rows that share a time in; the cause out: copies, several series, or the clocks going back."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ import pandas as pd
 from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
-from pattern_bounds.series.data.outputs import ROW_NUMBER
+from pattern_bounds.series.data.column_roles import ROW_NUMBER
 
 HOUR, DAY = 3600, 86_400
 # Clocks go back on a night in autumn, of either hemisphere, between 23:00 and 04:00.

@@ -1,4 +1,4 @@
-"""What every source of candidates hands to the mixing engine."""
+"""The candidates' losses row by row, whether given, computed from forecasts or trained."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Any
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.report.result import Notice
-from pattern_bounds.series.data.losses import LossName
+from pattern_bounds.series.input_options import LossName
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Puts a table's rows in time order and groups them into steps."""
+"""A table in; its rows out, in time order and grouped into time steps."""
 
 import functools
 from collections.abc import Sequence
@@ -11,8 +11,8 @@ from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.context import counted
 from pattern_bounds.reading.table import Table, Times
-from pattern_bounds.series.data import repeats
-from pattern_bounds.series.data.keys import TimeColumns
+from pattern_bounds.series.data.times import repeats
+from pattern_bounds.series.data.times.keys import TimeColumns
 from pattern_bounds.series.input_options import Duplicates
 
 

@@ -1,16 +1,16 @@
-"""The warnings of a run of the mixing engine."""
+"""A certified series and its checks in; the report's warnings out."""
 
 from collections.abc import Iterator, Sequence
 
 from pattern_bounds.reading.context import counted
 from pattern_bounds.report.result import Notice
-from pattern_bounds.series.data.spacing import Cutoffs, find_cutoffs, longest_gap
-from pattern_bounds.series.data.timeline import Timeline
-from pattern_bounds.series.mixing.beta import Dependence
+from pattern_bounds.series.data.times.spacing import Cutoffs, find_cutoffs, longest_gap
+from pattern_bounds.series.data.times.timeline import Timeline
+from pattern_bounds.series.mixing.dependence.beta import Dependence
 from pattern_bounds.series.mixing.dependence.drift import Drift
 from pattern_bounds.series.mixing.dependence.models import Beta
 from pattern_bounds.series.mixing.dependence.refute import BetaCheck
-from pattern_bounds.series.mixing.sample import CertifiedSeries
+from pattern_bounds.series.mixing.sample.certified import CertifiedSeries
 
 # Errors of forecasts made H steps ahead overlap up to lag H − 1. A β below this there denies it.
 BETA_OF_OVERLAP = 0.5

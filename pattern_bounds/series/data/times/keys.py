@@ -1,4 +1,4 @@
-"""Which columns place a row: its time, its series, and the cutoff at which it was forecast."""
+"""A table in; the columns of each row's time, series and cutoff out."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The certified part of a series: its capped losses, and the β and δ they are bounded at."""
+"""Scored rows in; the capped losses to certify out, with the β and δ that they are bounded at."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,13 +16,17 @@ from pattern_bounds.series.data.steps import (
     step_losses,
     step_means,
 )
-from pattern_bounds.series.data.timeline import Timeline
+from pattern_bounds.series.data.times.timeline import Timeline
 from pattern_bounds.series.input_options import LARGEST_SCALE, SMALLEST_SCALE
-from pattern_bounds.series.mixing.baseline import best_constant_risk
-from pattern_bounds.series.mixing.beta import Certifiable, Dependence, estimated_dependence
+from pattern_bounds.series.mixing.dependence.beta import (
+    Certifiable,
+    Dependence,
+    estimated_dependence,
+)
 from pattern_bounds.series.mixing.dependence.models import Beta
-from pattern_bounds.series.mixing.naive import last_values
-from pattern_bounds.series.mixing.scored import Scored
+from pattern_bounds.series.mixing.sample.best_constant import best_constant_risk
+from pattern_bounds.series.mixing.sample.naive import last_values
+from pattern_bounds.series.mixing.sample.scored import Scored
 
 NAIVE_COVERAGE = 0.9
 

@@ -1,4 +1,4 @@
-"""The β that a run of the mixing engine rests on, and the rows and δ that it leaves."""
+"""A declared β or the losses in; the β in use out, with the steps and the δ that it leaves."""
 
 import functools
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The sections of a report that put the bound in context."""
+"""A certified series in; the report's bootstrap bound and diagnostics out."""
 
 from dataclasses import asdict
 
@@ -7,11 +7,11 @@ import numpy as np
 from pattern_bounds.randomness import stream
 from pattern_bounds.selection.series_sections import Approximate, Diagnostics, Lag, Window
 from pattern_bounds.series.data.steps import complete_steps
-from pattern_bounds.series.data.timeline import Timeline
+from pattern_bounds.series.data.times.timeline import Timeline
 from pattern_bounds.series.mixing.dependence.bootstrap import bootstrap_bound
 from pattern_bounds.series.mixing.dependence.decay import slowest_decay
 from pattern_bounds.series.mixing.dependence.refute import BetaCheck
-from pattern_bounds.series.mixing.sample import CertifiedSeries
+from pattern_bounds.series.mixing.sample.certified import CertifiedSeries
 
 MOST_WINDOWS = 200
 FEWEST_STEPS_PER_WINDOW = 5

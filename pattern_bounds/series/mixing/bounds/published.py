@@ -1,4 +1,4 @@
-"""Evaluates the published bounds on a series, or says why one does not apply."""
+"""A certified series in; each published bound out, or the reason that it does not apply."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,20 +9,20 @@ from pattern_bounds.arrays import Floats
 from pattern_bounds.randomness import stream
 from pattern_bounds.selection.theorem import Theorem
 from pattern_bounds.series.data.steps import mean_of_complete
-from pattern_bounds.series.mixing.beta import algebraic_envelope
 from pattern_bounds.series.mixing.bounds import mixing_theorems as paper
 from pattern_bounds.series.mixing.bounds.mixing_theorems import (
     FINITE_CLASS_IDS,
     MARGIN_IDS,
     REGRESSION_ID,
 )
+from pattern_bounds.series.mixing.dependence.beta import algebraic_envelope
 from pattern_bounds.series.mixing.dependence.published_layout import (
     PublishedLayout,
     published_layout,
 )
 from pattern_bounds.series.mixing.kernel.margin import hinge, ramp
-from pattern_bounds.series.mixing.sample import CertifiedSeries
-from pattern_bounds.series.mixing.scored import Ball
+from pattern_bounds.series.mixing.sample.certified import CertifiedSeries
+from pattern_bounds.series.mixing.sample.scored import Ball
 from pattern_bounds.stats.rademacher import rademacher_average
 
 

@@ -1,4 +1,4 @@
-"""Signs that a table with no column of cutoffs holds forecasts of several steps ahead.
+"""A table with no column of cutoffs in; a refusal out, if it seems to forecast several steps.
 
 Taking those for one-step forecasts would make the limits too narrow.
 """
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
-from pattern_bounds.series.data.keys import TimeColumns
+from pattern_bounds.series.data.times.keys import TimeColumns
 
 
 def refuse_unnamed_cutoff(table: Table, keys: TimeColumns, others: Sequence[str]) -> None:

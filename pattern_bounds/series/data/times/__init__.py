@@ -1,0 +1,1 @@
+"""A table's columns of times, cutoffs and series in; its rows in time order out."""

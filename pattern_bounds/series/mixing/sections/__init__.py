@@ -1,0 +1,1 @@
+"""A certified series in; the report's assumptions, warnings and diagnostics out."""
