@@ -7,14 +7,13 @@ import shutil
 import sys
 import textwrap
 from pathlib import Path
-from typing import get_args
 
 import pytest
-from pydantic import BaseModel
 
 import pattern_bounds
 from pattern_bounds.commands.registry import COMMANDS, load
 from pattern_bounds.options.declare import flag
+from tests.fields import fields
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -24,6 +23,15 @@ PAGES = {
 }
 EVERYTHING = "\n".join(PAGES.values())
 EACH_PAGE = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+PACKAGE, REFERENCE = ROOT / "pattern_bounds", ROOT / "docs" / "reference.md"
+CODE = ("pattern_bounds", "tests", "benchmarks", "simulations", "sample_data")
+PAGE_OF_RESULT = {
+    "AuditDraw": "audit.md",
+    "AuditReport": "audit.md",
+    "Comparison": "compare.md",
+    "Discovery": "discover.md",
+    "Report": "reference.md",
+}
 SCREEN_LINES, SCREEN_COLUMNS = 25, 100
 
 
@@ -96,21 +104,69 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
+@EACH_PAGE
+def test_paths_named_exist(page):
+    folders = "|".join(
+        path.name
+        for path in (*ROOT.iterdir(), *PACKAGE.rglob("*"))
+        if path.is_dir() and path.name.isidentifier()
+    )
+    named = re.findall(rf"(?<![\w/.-])((?:{folders})/[\w/.*-]*|[\w/]+\.py\b)", PAGES[page])
+    assert not [
+        path
+        for path in named
+        if not exists(path.rstrip(".")) and not is_written_by_an_example(path)
+    ]
+
+
+def exists(path):
+    """From the top of the project, or from any folder of its code."""
+    return any(ROOT.glob(path)) or any(any((ROOT / top).rglob(path)) for top in CODE)
+
+
+def is_written_by_an_example(path):
+    return f"--into {path.partition('/')[0]}" in EVERYTHING
+
+
 def test_every_option_is_documented():
     flags = {flag(name) for command in COMMANDS.values() for name in load(command.options).names()}
     assert not flags - set(re.findall(r"--[\w-]+", EVERYTHING))
 
 
-def field_names(annotation):
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        for name, field in annotation.model_fields.items():
-            yield from (name, *field_names(field.annotation))
-    for argument in get_args(annotation):
-        yield from field_names(argument)
+def test_every_public_name_is_documented():
+    assert not set(pattern_bounds.__all__) - code_words(PAGES[REFERENCE])
 
 
-@pytest.mark.parametrize("name", pattern_bounds.__all__)
-def test_every_public_name_and_report_field_is_documented(name):
-    manual = "\n".join(text for page, text in PAGES.items() if page.parent.name == "docs")
-    documented = set(re.findall(r"[`.](\w+)(?=`)", manual))
-    assert not {name, *field_names(getattr(pattern_bounds, name))} - documented
+def code_words(text):
+    return set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]*)`", text))))
+
+
+def undocumented(result, text):
+    """A field counts only in a table row that opens with its top-level field.
+
+    A kind of record that stands in several places is described in one of them.
+    """
+    rows = re.findall(r"^\|([^|]*)\|(.*)", text, flags=re.MULTILINE)
+    missing, described = {}, set()
+    for path, kind in fields(result):
+        if result.model_fields[path[0]].exclude:
+            continue
+        own = "".join(first + rest for first, rest in rows if path[0] in code_words(first))
+        if path[-1] in code_words(own):
+            described.add((kind, path[-1]))
+        missing[kind, path[-1]] = ".".join(path)
+    return sorted(path for field, path in missing.items() if field not in described)
+
+
+@pytest.mark.parametrize(("result", "page"), PAGE_OF_RESULT.items())
+def test_every_report_field_is_documented_in_its_own_row(result, page):
+    common = PAGES[REFERENCE].partition("| the engines add")[0]
+    assert not undocumented(getattr(pattern_bounds, result), common + PAGES[ROOT / "docs" / page])
+
+
+def test_a_field_named_only_in_another_row_is_undocumented():
+    moved = PAGES[REFERENCE].replace("`block_length`", "").replace("`factor`", "`block_length`")
+    assert undocumented(pattern_bounds.Report, moved) == [
+        "approximate.block_length",
+        "sensitivity.factor",
+    ]

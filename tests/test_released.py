@@ -1,4 +1,4 @@
-"""The interface and the answers of release 0.1.0. Never edit the files in saved/released/."""
+"""The interface and the answers of the releases. Never edit the files in saved/released/."""
 
 import json
 from pathlib import Path
@@ -8,9 +8,10 @@ import pytest
 import pattern_bounds
 from pattern_bounds.commands.registry import COMMANDS, load
 from pattern_bounds.options.declare import flag
+from tests.fields import fields
 
 RELEASED = Path(__file__).parent / "saved" / "released"
-INTERFACE = json.loads((RELEASED / "interface.json").read_text())
+INTERFACES = [json.loads(path.read_text()) for path in sorted(RELEASED.glob("interface*.json"))]
 # Dropped because they were false or trifling here, and added because the precision is poor.
 CHANGED_WARNINGS = {
     "shapes": (set(), set()),
@@ -40,7 +41,9 @@ def test_a_shipped_config_gives_the_released_report(pbound, name):
     assert not list(differences(saved, fresh))
 
 
-@pytest.mark.parametrize(("command", "keys"), INTERFACE["commands"].items())
+@pytest.mark.parametrize(
+    ("command", "keys"), [item for saved in INTERFACES for item in saved["commands"].items()]
+)
 def test_every_flag_and_config_key_remains(pbound, command, keys):
     assert set(keys) <= set(load(COMMANDS[command].options).names())
     # Typer refuses an unknown flag before it looks at --help.
@@ -49,7 +52,14 @@ def test_every_flag_and_config_key_remains(pbound, command, keys):
     assert pbound(*command.split(), "--no-such-flag", "--help").status == 2
 
 
-@pytest.mark.parametrize("name", INTERFACE["python"])
+@pytest.mark.parametrize("name", sorted({name for saved in INTERFACES for name in saved["python"]}))
 def test_every_public_name_remains(name):
     assert name in pattern_bounds.__all__
     assert callable(getattr(pattern_bounds, name))
+
+
+@pytest.mark.parametrize(
+    ("result", "paths"), [item for saved in INTERFACES for item in saved.get("fields", {}).items()]
+)
+def test_every_report_field_remains(result, paths):
+    assert set(paths) <= {".".join(path) for path, _ in fields(getattr(pattern_bounds, result))}
