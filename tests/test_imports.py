@@ -1,9 +1,11 @@
-"""Imports point one way, and the two subjects never meet."""
+"""Imports point one way at every depth, and the two subjects never meet."""
 
 import ast
 import re
 import sys
 import tomllib
+from collections import Counter
+from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 from itertools import chain
 from pathlib import Path
@@ -79,3 +81,75 @@ def test_only_the_top_of_a_commands_folder_takes_its_options():
         if name[-1] in whole
     }
     assert not strays
+
+
+def module_of(path):
+    return tuple(
+        part
+        for part in path.relative_to(PACKAGE.parent).with_suffix("").parts
+        if part != "__init__"
+    )
+
+
+MODULES = {module_of(path): path for path in PACKAGE.rglob("*.py")}
+# Those inside functions and under TYPE_CHECKING count too.
+IMPORTS = {
+    (module, target)
+    for module, path in MODULES.items()
+    for name in map(tuple, imported_names(path))
+    for target in (name if name in MODULES else name[:-1],)
+    if target in MODULES and len(target) > 1
+}
+
+
+def siblings(importer, imported):
+    """The two modules or folders, side by side in one folder, that an import joins."""
+    for depth, (one, other) in enumerate(zip(importer, imported, strict=False), 1):
+        if one != other:
+            yield ".".join(importer[:depth]), ".".join(imported[:depth])
+            return
+
+
+def test_no_modules_or_folders_import_each_other_in_a_circle():
+    order = TopologicalSorter()
+    for edge in IMPORTS:
+        for importer, imported in siblings(*edge):
+            order.add(importer, imported)
+    order.prepare()
+
+
+@pytest.mark.parametrize(
+    ("folder", "forbidden"),
+    [
+        ("patterns.matching", "patterns.engines patterns.discover patterns.audit selection stats"),
+        ("patterns.discover", "patterns.engines patterns.audit"),
+        ("patterns.engines", "patterns.discover patterns.audit"),
+        ("series.compare", "series.mixing"),
+        ("series.mixing", "series.compare"),
+    ],
+)
+def test_commands_meet_only_in_what_they_share(folder, forbidden):
+    def within(module, name):
+        return f"{'.'.join(module[1:])}.".startswith(f"{name}.")
+
+    assert any(within(module, folder) for module in MODULES)
+    assert not {
+        (importer, imported)
+        for importer, imported in IMPORTS
+        if within(importer, folder) and any(within(imported, name) for name in forbidden.split())
+    }
+
+
+def test_each_class_has_a_name_of_its_own():
+    names = Counter(
+        name
+        for path in MODULES.values()
+        for name in re.findall(r"(?m)^class ([A-Z]\w*)", path.read_text(encoding="utf-8"))
+    )
+    assert not [name for name, count in names.items() if count > 1]
+
+
+@pytest.mark.parametrize("folder", ["tests", "simulations"])
+def test_tests_do_not_import_the_benchmarks(folder):
+    paths = (PACKAGE.parent / folder).rglob("*.py")
+    assert not [path for path in paths for name in imported_names(path) if name[0] == "benchmarks"]
