@@ -1,5 +1,5 @@
 # Written by tools/write_api_stub.py from the declared options. Do not edit.
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal
 

@@ -11,7 +11,7 @@ from pattern_bounds import api
 
 STUB = Path(api.__file__).with_suffix(".pyi")
 OPENING = """# Written by tools/write_api_stub.py from the declared options. Do not edit.
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal
 

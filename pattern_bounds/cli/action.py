@@ -22,7 +22,7 @@ def act(command: Command, given: dict[str, Any]) -> None:
     """`given` holds the options as typed, and None where they are absent."""
     request = request_of(command, given.pop("data", None), given)
     options = request.options
-    if request.data is None and command.argument == "DATA" and options.needs_data():
+    if request.data is None and command.argument in ("DATA", "TABLES") and options.needs_data():
         request = replace(request, data=STANDARD_INPUT)
     with progress_bar():
         result = launch(command, request)

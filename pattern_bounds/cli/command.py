@@ -36,7 +36,9 @@ def add_command(app: typer.Typer, command: Command) -> None:
 
 def _argument_parameters(argument: str | None) -> Iterator[inspect.Parameter]:
     if argument is not None:
-        yield _parameter("data", str, typer.Argument(metavar=argument))
+        yield _parameter(
+            "data", list[str] if argument == "TABLES" else str, typer.Argument(metavar=argument)
+        )
         yield _parameter("config", str, typer.Option("--config", "-c"))
 
 

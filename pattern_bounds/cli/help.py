@@ -23,6 +23,8 @@ FIRST_GROUPS = (
 LAST_GROUPS = ("The run", "Output", "Reading")
 ARGUMENTS = {
     "DATA": "CSV, TSV, Excel, JSON(L) or Parquet. '-' or nothing reads standard input.",
+    "TABLES": "One or more of CSV, TSV, Excel, JSON(L) or Parquet. '-' or nothing reads standard "
+    "input.",
     "DIR": "The folder that `audit draw` wrote.",
 }
 CONFIG = "YAML file of these options. Flags beat it, and --no-NAME turns off a switch that it sets."

@@ -18,6 +18,10 @@ PATH = "str | PathLike[str]"
 TABLE = f"{PATH} | DataFrame | NDArray[Any]"
 ARGUMENTS = {
     "DATA": (TABLE, "A path, a DataFrame or a NumPy array."),
+    "TABLES": (
+        f"{TABLE} | Sequence[{TABLE}] | Mapping[str, {TABLE}]",
+        "A path, a DataFrame or a NumPy array; or several in a list, or by name in a dict.",
+    ),
     "DIR": (PATH, "The folder that `audit_draw` wrote."),
 }
 

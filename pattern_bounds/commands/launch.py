@@ -12,12 +12,12 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.options.common import STANDARD_INPUT, ResultOptions
 from pattern_bounds.options.declare import Options, flag
 from pattern_bounds.record import json_text
-from pattern_bounds.report.files import check_outputs, write_all
+from pattern_bounds.report.files import check_outputs, same_file, together, write_with_report
 from pattern_bounds.report.picture import plot_format, render
 
 
 def request_of(command: Command, data: Any, given: Mapping[str, Any]) -> Request[Options]:
-    return resolve(load(command.options), data, given)
+    return resolve(load(command.options), data, given, several=command.argument == "TABLES")
 
 
 def launch(command: Command, request: Request[Options]) -> Any:
@@ -25,13 +25,14 @@ def launch(command: Command, request: Request[Options]) -> Any:
     if command.argument is None:
         return load(run)(options)
     if request.data is None and options.needs_data():
-        wanted = "a path or a DataFrame" if command.argument == "DATA" else "the folder"
+        wanted = "the folder" if command.argument == "DIR" else "a path or a DataFrame"
         raise InputError(f"No data was given. Pass {wanted}, or set `data` in a config.")
     # Before the work, so that a long run does not end in a refusal.
     _check_files(request)
-    result = load(run)(request.data, options)
-    if isinstance(options, ResultOptions):
-        write_all(_saved(command, result, options))
+    with together():
+        result = load(run)(request.data, options)
+        if isinstance(options, ResultOptions):
+            write_with_report(_saved(command, result, options))
     return result
 
 
@@ -39,22 +40,26 @@ def _check_files(request: Request[Options]) -> None:
     options = request.options
     if isinstance(options, ResultOptions) and options.plot is not None:
         plot_format(options.plot)
-    files = {name: getattr(options, name) for name in options.file_names()}
-    outputs = {
-        name: path
-        for name, path in files.items()
-        if path is not None and options.about(name)["writes"]
-    }
-    sources = (request.data, request.config, *(files[name] for name in files.keys() - outputs))
+    files = {name: options.files(name) for name in options.file_names()}
+    outputs = {name: one[0] for name, one in files.items() if one and options.about(name)["writes"]}
+    data = list(request.data.values()) if isinstance(request.data, Mapping) else request.data
+    sources = [*(data if isinstance(data, list | tuple) else [data]), request.config]
+    sources += [file for name in files.keys() - outputs for file in files[name]]
     paths = [os.fspath(source) for source in sources if isinstance(source, str | os.PathLike)]
     if paths.count(STANDARD_INPUT) > 1:
         raise InputError("Two inputs would both read standard input. Name a file for one of them.")
     # The shell may have opened a file as standard input, which is descriptor 0.
     inputs: list[Path | int] = [0 if path == STANDARD_INPUT else Path(path) for path in paths]
-    check_outputs({flag(name): path for name, path in outputs.items()}, inputs)
+    check_outputs({flag(name): path for name, path in outputs.items()}, [])
+    may_overwrite = getattr(options, "overwrite", None)
     for name, path in outputs.items():
-        if options.about(name)["writes"] == "new" and path.is_file():
-            raise InputError(f"{flag(name)} {path} exists. Name another file, or remove that one.")
+        about = options.about(name)
+        earlier = [file for file in files.get(about["succeeds"], ()) if isinstance(file, Path)]
+        if not any(same_file(path, file) for file in earlier):
+            check_outputs({flag(name): path}, inputs)
+        if about["writes"] == "new" and path.is_file() and not may_overwrite:
+            other = "remove that one" if may_overwrite is None else "give --overwrite"
+            raise InputError(f"{flag(name)} {path} exists. Name another file, or {other}.")
 
 
 def _saved(command: Command, result: Any, options: ResultOptions) -> dict[Path, bytes]:

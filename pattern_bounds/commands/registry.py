@@ -20,7 +20,7 @@ class Command:
     run: str
     show: str | None = None
     draw: str | None = None
-    argument: Literal["DATA", "DIR"] | None = "DATA"
+    argument: Literal["DATA", "TABLES", "DIR"] | None = "DATA"
 
 
 def load(target: str) -> Any:
@@ -52,7 +52,7 @@ _ENTRIES = (
     ),
     Command(
         "audit review",
-        "Review the drawn records in the terminal.",
+        "Review the drawn records, in the terminal or a browser.",
         "pbound audit review review",
         "patterns.audit.options:ReviewOptions",
         "patterns.audit.run:review",

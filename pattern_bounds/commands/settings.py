@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.options.common import STANDARD_INPUT
+from pattern_bounds.options.common import STANDARD_INPUT, split_paths
 from pattern_bounds.options.declare import Options, flag
 
 Chosen = TypeVar("Chosen", bound=Options, covariant=True)
@@ -23,15 +23,20 @@ class Request(Generic[Chosen]):
     config: Path | None
 
 
-def resolve(kind: type[Chosen], data: Any, given: Mapping[str, Any]) -> Request[Chosen]:
-    """`given` beats the file that its `config` names. A None in either means "not given"."""
+def resolve(
+    kind: type[Chosen], data: Any, given: Mapping[str, Any], *, several: bool = False
+) -> Request[Chosen]:
+    """`given` beats the file that its `config` names. A None in either means "not given".
+
+    With `several`, the file's `data` may be a list of tables.
+    """
     for key in given.keys() - {*kind.names(), "config"}:
         raise InputError(f"There is no option {key!r}. {_suggestion(key, kind.names())}")
     values = {key: value for key, value in given.items() if value is not None}
     places = {key: flag(key) for key in values}
     config = Path(values.pop("config")) if "config" in values else None
     if config is not None:
-        saved, saved_places = _from_file(kind, config)
+        saved, saved_places = _from_file(kind, config, several)
         data = saved.get("data") if data is None else data
         kept = saved.keys() - {"data"} - _displaced(kind, values, saved)
         values = {key: saved[key] for key in kept} | values
@@ -42,11 +47,15 @@ def resolve(kind: type[Chosen], data: Any, given: Mapping[str, Any]) -> Request[
         raise _explained(error, places, values) from None
 
 
-def _from_file(kind: type[Options], config: Path) -> tuple[dict[str, Any], dict[str, str]]:
+def _from_file(
+    kind: type[Options], config: Path, several: bool
+) -> tuple[dict[str, Any], dict[str, str]]:
     from pattern_bounds.commands.config import read_config
 
     known = [*kind.names(), "data"]
     paths = {"data", *kind.file_names()}
+    lists = {name for name in kind.file_names() if kind.about(name)["metavar"] == "PATHS"}
+    lists |= {"data"} if several else set()
     values, places = {}, {}
     for key, setting in read_config(config).items():
         place = f"{config}, line {setting.line}"
@@ -57,12 +66,21 @@ def _from_file(kind: type[Options], config: Path) -> tuple[dict[str, Any], dict[
         value: Any = setting.value
         if value is None:
             continue
-        if key in paths and value != STANDARD_INPUT:
-            if not isinstance(value, str):
-                raise InputError(f"{place}: {key} is a list. Give one path.")
-            value = config.parent / os.path.expanduser(value)  # noqa: PTH111 (never raises)
+        if key in lists:
+            value = value if key == "data" else split_paths(value, config.parent)
+        elif key in paths and not isinstance(value, str):
+            raise InputError(f"{place}: {key} is a list. Give one path.")
+        if key in paths:
+            value = _beside(config, value)
         values[key], places[key] = value, f"{place}: {key}"
     return values, places
+
+
+def _beside(config: Path, value: str | list[str]) -> Any:
+    """A config's paths start from its folder."""
+    if isinstance(value, list):
+        return [_beside(config, path) for path in value]
+    return value if value == STANDARD_INPUT else config.parent / os.path.expanduser(value)  # noqa: PTH111 (never raises)
 
 
 def _displaced(kind: type[Options], given: Mapping[str, Any], saved: Mapping[str, Any]) -> set[str]:

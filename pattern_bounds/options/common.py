@@ -4,7 +4,13 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from pattern_bounds.options.declare import Number, Options, Whole, option
 from pattern_bounds.options.reading import ReadingOptions
@@ -27,10 +33,20 @@ def _frame_or_file(value: Any, as_file: ValidatorFunctionWrapHandler) -> Any:
     return value if hasattr(value, "shape") else as_file(value)
 
 
+def split_paths(value: Any, folder: Path = Path()) -> Any:
+    """Several paths are typed with commas, unless the whole names a file in the `folder`."""
+    if isinstance(value, str) and not os.path.exists(folder / os.path.expanduser(value)):  # noqa: PTH110, PTH111 (never raise)
+        return [path.strip() for path in value.split(",") if path.strip()]
+    return [value] if isinstance(value, str | os.PathLike) or hasattr(value, "shape") else value
+
+
 InputFile = Annotated[Path, AfterValidator(_absolute)]
 # From Python, a DataFrame or an array may stand in for the file.
 TAKES_A_FRAME = WrapValidator(_frame_or_file)
 InputTable = Annotated[InputFile, TAKES_A_FRAME]
+InputTables = Annotated[
+    tuple[InputTable, ...], BeforeValidator(lambda value: split_paths(value)), Field(min_length=1)
+]
 
 
 class ConfidenceOptions(Options):

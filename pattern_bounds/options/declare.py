@@ -1,4 +1,4 @@
-"""The vocabulary in which options are declared."""
+"""One declaration of an option in; its flag, config key, keyword and help out."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -23,11 +23,13 @@ def option(
     short: str | None = None,
     recorded: bool = True,
     writes: Literal["replace", "new"] | None = None,
+    succeeds: str | None = None,
     **constraints: Any,
 ) -> Any:
     """Declare an option. `recorded` ones affect the numbers, so the report's config holds them.
 
-    A FILE is an input unless the run `writes` it: over an old file, or only as a new one.
+    A FILE is an input unless the run `writes` it: over an old file, or only as a new one unless
+    --overwrite is given. It may then also be the input that it `succeeds`. PATHS are inputs.
     """
     extra = {
         "group": group,
@@ -35,6 +37,7 @@ def option(
         "short": short,
         "recorded": recorded,
         "writes": writes,
+        "succeeds": succeeds,
     }
     return Field(default, description=text, json_schema_extra=dict(extra), **constraints)
 
@@ -112,13 +115,19 @@ class Options(BaseModel):
 
     @classmethod
     def file_names(cls) -> list[str]:
-        return [name for name in cls.model_fields if cls.about(name)["metavar"] == "FILE"]
+        kinds = ("FILE", "PATHS")
+        return [name for name in cls.model_fields if cls.about(name)["metavar"] in kinds]
 
     @classmethod
     def about(cls, name: str) -> Mapping[str, Any]:
         extra = cls.model_fields[name].json_schema_extra
         assert isinstance(extra, dict)
         return extra
+
+    def files(self, name: str) -> tuple[Any, ...]:
+        """The paths, or the DataFrames in their place, that a FILE or PATHS option holds."""
+        value = getattr(self, name)
+        return value if isinstance(value, tuple) else () if value is None else (value,)
 
     def needs_data(self) -> bool:
         """False if these options leave the command nothing to read."""
@@ -133,5 +142,9 @@ class Options(BaseModel):
         """The report's `config`: what affects the numbers, in a form that repeats the run."""
         names = {name for name in type(self).model_fields if self.about(name)["recorded"]}
         # A DataFrame that stood in for a file cannot be written down.
-        names -= {name for name in self.file_names() if not isinstance(getattr(self, name), Path)}
-        return self.model_dump(mode="json", include=names, exclude_none=True)
+        names -= {
+            name
+            for name in self.file_names()
+            if not all(isinstance(file, Path) for file in self.files(name))
+        }
+        return self.model_dump(mode="json", include=names, exclude_none=True, by_alias=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints, Texts
 
@@ -55,6 +56,10 @@ class Grid(ABC):
 
     def typed(self, index: int) -> tuple[Floats, str | None] | None:
         """A column's numbers, NaN where missing, and the decimal mark that they prove."""
+        return None
+
+    def original(self, index: int) -> pd.Series | None:
+        """A column with its own type, where the format has types."""
         return None
 
     def parse_numbers(self, indices: Iterable[int]) -> None:  # noqa: B027 (optional)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from pattern_bounds.arrays import Bools, Floats, Ints, Texts
 from pattern_bounds.errors import InputError
@@ -102,7 +103,7 @@ class Table:
             self._index[ROW_NUMBERS] = self._labels.add(numbers)
         return ROW_NUMBERS
 
-    def note(self, text: str, flag: str) -> None:
+    def note(self, text: str, flag: str | None) -> None:
         """Record a guess about the meaning of columns, and the flag that overrides it."""
         self.guesses.append(Guess(file=self.context.role, text=text, option=flag))
 
@@ -117,6 +118,10 @@ class Table:
     def verbatim(self, column: str, rows: Ints | None = None) -> Texts:
         """Cells as they are in the file, for writing them back."""
         return self._cells.text(self._index[column], rows).copy()
+
+    def original(self, column: str) -> pd.Series | None:
+        """The column with its own type, if the table came from a DataFrame or from Parquet."""
+        return self._cells.original(self._index[column])
 
     def joined(self, column: str, rows: slice) -> bytes:
         """Those rows' cells verbatim, spaces and all, in UTF-8 with a NUL between them."""

@@ -1,15 +1,21 @@
-"""Saves files: each whole or not at all, and never over an input."""
+"""Paths and bytes in, files out: all of them whole or none, and never over an input."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from pattern_bounds.errors import InputError
 
 # A file's bytes, or their pieces if they are too many to hold at once.
 Content = bytes | Iterable[bytes]
+# Complete files under temporary names, by the paths that they are to take.
+Drafts = dict[Path, Path]
+
+_waiting: ContextVar[Drafts | None] = ContextVar("waiting", default=None)
 
 
 def check_outputs(outputs: Mapping[str, Path], inputs: Sequence[Path | int]) -> None:
@@ -33,13 +39,13 @@ def _check_target(flag: str, path: Path, inputs: Sequence[Path | int]) -> None:
             raise InputError(f"{flag} {path} is a folder. Name a file in it.")
         if not _real(path).parent.is_dir():
             raise InputError(f"{flag} {path} is in a folder that does not exist. Create it first.")
-        if path.is_file() and any(_same_file(path, source) for source in inputs):
+        if path.is_file() and any(same_file(path, source) for source in inputs):
             raise InputError(f"{flag} {path} is also an input of this run. Name another file.")
     except OSError as error:
         raise _unwritable(path, error) from None
 
 
-def _same_file(path: Path, source: Path | int) -> bool:
+def same_file(path: Path, source: Path | int) -> bool:
     try:
         return os.path.samestat(path.stat(), os.stat(source))  # noqa: PTH116 (may be a descriptor)
     except (OSError, ValueError):
@@ -48,31 +54,55 @@ def _same_file(path: Path, source: Path | int) -> bool:
 
 def write_all(contents: Mapping[Path, Content]) -> None:
     """Every file is complete under a temporary name before any takes its place."""
-    drafts: dict[Path, Path] = {}
+    with together():
+        write_with_report(contents)
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """What `write_with_report` is given inside takes its place at the end, or not at all."""
+    drafts: Drafts = {}
+    token = _waiting.set(drafts)
     try:
-        # Devices and pipes first: a closed pipe ends the process before it can remove a draft.
-        for path in sorted(contents, key=_can_be_replaced):
-            content = contents[path]
-            pieces = [content] if isinstance(content, bytes) else content
-            if not _can_be_replaced(path):
-                with path.open("wb") as file:
-                    file.writelines(pieces)
-                continue
-            drafts[path] = _real(path).with_name(f".pbound-{secrets.token_hex(8)}.tmp")
-            with drafts[path].open("xb") as file:
-                file.writelines(pieces)
-                file.flush()
-                os.fsync(file.fileno())
-            if path.exists():
-                shutil.copymode(path, drafts[path])
+        yield
         for path, draft in drafts.items():
-            draft.replace(_real(path))
-    except OSError as error:
-        raise _unwritable(path, error) from None
+            try:
+                draft.replace(_real(path))
+            except OSError as error:
+                raise _unwritable(path, error) from None
     finally:
+        _waiting.reset(token)
         for draft in drafts.values():
             if draft.exists():
                 draft.unlink()
+
+
+def write_with_report(contents: Mapping[Path, Content]) -> None:
+    """As `write_all`, but during a command the files wait for all its others, such as -o."""
+    if (drafts := _waiting.get()) is None:
+        write_all(contents)
+        return
+    # Devices and pipes first: a closed pipe ends the process before it can remove a draft.
+    for path in sorted(contents, key=_can_be_replaced):
+        content = contents[path]
+        try:
+            _draft(path, [content] if isinstance(content, bytes) else content, drafts)
+        except OSError as error:
+            raise _unwritable(path, error) from None
+
+
+def _draft(path: Path, pieces: Iterable[bytes], drafts: Drafts) -> None:
+    if not _can_be_replaced(path):
+        with path.open("wb") as file:
+            file.writelines(pieces)
+        return
+    drafts[path] = _real(path).with_name(f".pbound-{secrets.token_hex(8)}.tmp")
+    with drafts[path].open("xb") as file:
+        file.writelines(pieces)
+        file.flush()
+        os.fsync(file.fileno())
+    if path.exists():
+        shutil.copymode(path, drafts[path])
 
 
 def _can_be_replaced(path: Path) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 from pattern_bounds.arrays import Bools, Ints
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
+from pattern_bounds.report.spreadsheet import guarded, unguarded
 
 ID_COLUMNS = ("id", "unique_id")
 SOURCE_COLUMN = "source_dataset"
@@ -25,13 +26,20 @@ def label_codes(table: Table, column: str, absent: Iterable[str] = ()) -> Ints:
 
 
 def codes_in(table: Table, column: str, other: Table, other_columns: Sequence[str]) -> Ints:
-    """The cells of `other_columns`, end to end, as codes of `column`; -1 if it lacks them."""
+    """The cells of `other_columns`, end to end, as codes of `column`; -1 if it lacks them.
+
+    A cell may have gained or lost the apostrophe that keeps a spreadsheet from running it.
+    """
     known = pd.Index(table.text(column, table.codes(column).first_rows), dtype=object)
     found = []
     for name in other_columns:
         codes = other.codes(name)
         spelled = pd.Index(other.text(name, codes.first_rows), dtype=object)
-        found.append(known.get_indexer(spelled)[codes.of_row])
+        places = known.get_indexer(spelled)
+        for respelled in (unguarded, guarded):
+            lost = np.flatnonzero(places < 0)
+            places[lost] = known.get_indexer(spelled[lost].map(respelled).astype(object))
+        found.append(places[codes.of_row])
     return np.concatenate(found)
 
 

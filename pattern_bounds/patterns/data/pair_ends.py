@@ -11,7 +11,12 @@ from pattern_bounds.patterns.data.keys import ID_COLUMNS, SOURCE_COLUMN, Keys
 from pattern_bounds.reading.table import Table
 
 Sides = tuple[str, str]
-PLAIN_SIDES = (("left_id", "right_id"), ("id_left", "id_right"), ("id1", "id2"))
+PLAIN_SIDES = (
+    ("left_id", "right_id"),
+    ("id_left", "id_right"),
+    ("id1", "id2"),
+    ("ltable_id", "rtable_id"),
+)
 SOURCES_SHOWN = 3
 
 
@@ -29,7 +34,7 @@ def pair_ends(pairs: Table, keys: Keys, flag: str, rows: Ints | None = None) -> 
     """Match a file, given as `flag`, to the data's `rows`, by default all of them."""
     keys = _keys_meant(pairs, keys)
     id_column = keys.check(flag, rows)
-    spelled = {id_column: _id_sides(pairs, id_column, flag)}
+    spelled = {id_column: id_sides(pairs, id_column, flag)}
     if (collection := keys.collection_column) is not None:
         names = [(collection, collection), ("collection", "collection"), _splink(collection)]
         if homes := _first_present(pairs, *names):
@@ -81,7 +86,7 @@ def _keys_meant(pairs: Table, keys: Keys) -> Keys:
     return keys
 
 
-def _id_sides(pairs: Table, id_column: str, flag: str) -> Sides:
+def id_sides(pairs: Table, id_column: str, flag: str) -> Sides:
     usual = ("left", "right"), _splink(id_column), _splink("unique_id"), _splink("id")
     found = _first_present(pairs, *usual, *PLAIN_SIDES)
     if found is None:
@@ -110,7 +115,7 @@ def _source_sides(pairs: Table, keys: Keys, spelled: dict[str, Sides]) -> Sides 
         if known <= theirs or theirs <= known:
             return sides
         cause = f"the column {ours!r} of {keys.table.name} has {_listed(known)}"
-        fix = "Spell them alike (in Splink, name each input table), or check --source."
+        fix = "Spell them alike (with discover's --names, or in Splink), or check --source."
     ids = list(spelled.values())
     shared = end_codes(pairs, [*ids, sides]).max() > end_codes(pairs, ids).max()
     if shared or not keys.identify(list(spelled)):

@@ -4,35 +4,22 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.arrays import Ints
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.data.keys import Keys
 from pattern_bounds.patterns.data.pair_ends import Ends, end_codes, pair_ends
 from pattern_bounds.patterns.data.pairs import crossing, nothing_joined
+from pattern_bounds.patterns.data.verdicts import UNSURE, read_verdicts
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.result import Notice
 
 FLAG = "--true-pairs"
-VERDICT_COLUMNS = (
-    "clerical_match_score",
-    "label",
-    "match",
-    "is_match",
-    "score",
-    "match_probability",
-)
-VERDICTS = {
-    **dict.fromkeys(("match", "duplicate", "same", "yes", "y", "true"), 1.0),
-    **dict.fromkeys(("nonmatch", "nomatch", "notmatch", "distinct", "different"), 0.0),
-    **dict.fromkeys(("no", "n", "false"), 0.0),
-}
-UNSURE = 0.5
 
 
 def close_pairs(pairs: Table, keys: Keys) -> tuple[Ints, list[Notice]]:
     """A pattern code for each row of the data. A record in no match is a pattern of one."""
     ends = pair_ends(pairs, keys, FLAG)
-    verdicts = _verdicts(pairs, ends)
+    verdicts = read_verdicts(pairs, {c for sides in ends.spelled.values() for c in sides}, FLAG)
     known, matches = (ends.left >= 0) & (ends.right >= 0), verdicts > UNSURE
     if not known.any():
         raise nothing_joined(pairs, ends, keys)
@@ -73,52 +60,3 @@ def _with_strangers(pairs: Table, ends: Ends, records: int) -> list[Ints]:
                 raise InputError(f"{place}: the id is empty. Fill it in, or remove the row.")
         nodes = np.where(nodes < 0, records + end_codes(pairs, list(ends.spelled.values())), nodes)
     return np.split(nodes, 2)
-
-
-def _verdicts(pairs: Table, ends: Ends) -> Floats:
-    """How sure each row is of a match. With no column for that, every row is one."""
-    named = [column for name in VERDICT_COLUMNS if (column := pairs.find(name)) is not None]
-    used = {column for sides in ends.spelled.values() for column in sides}
-    others = [c for c in pairs.columns if c not in used and not c.lower().endswith(("_l", "_r"))]
-    found = named[:1] or [column for column in others if _holds_verdicts(pairs, column)]
-    if len(found) > 1:
-        raise InputError(
-            f"{pairs.name} ({FLAG}): either {found[0]!r} or {found[1]!r} could say which pairs "
-            "match. Name that column 'label'."
-        )
-    if not found:
-        if others:
-            pairs.note("No column is called 'label', so every row was read as a match.", FLAG)
-        return np.ones(pairs.rows)
-    if len(named) != 1:
-        pairs.note(f"The column {found[0]!r} says which pairs match.", FLAG)
-    return _read_verdicts(pairs, found[0])
-
-
-def _holds_verdicts(pairs: Table, column: str) -> bool:
-    if (words := _worded(pairs, column)) is not None:
-        return bool(len(words))
-    return pairs.kind(column) == "number" and not (abs(pairs.numbers(column, True, True)) > 1).any()
-
-
-def _worded(pairs: Table, column: str) -> Floats | None:
-    codes = pairs.codes(column)
-    if len(codes.first_rows) > len(VERDICTS):
-        return None
-    spelled = pairs.text(column, codes.first_rows)
-    words = ["".join(filter(str.isalnum, text.lower())) for text in spelled]
-    if not VERDICTS.keys() >= set(words):
-        return None
-    return np.array([VERDICTS[word] for word in words])[codes.of_row]
-
-
-def _read_verdicts(pairs: Table, column: str) -> Floats:
-    words = _worded(pairs, column)
-    values = pairs.numbers(column) if words is None else words
-    if (outside := abs(values) > 1).any():
-        row = int(outside.argmax())
-        raise InputError(
-            f"{pairs.place(row, column)}: {values[row]:g} does not say whether the pair matches. "
-            "Write 1 for a match and 0 for a non-match."
-        )
-    return values

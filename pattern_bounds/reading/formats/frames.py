@@ -38,6 +38,9 @@ class FrameCells(Grid):
         values = column.to_numpy(dtype=float, na_value=np.nan)
         return None if np.isinf(values).any() else (values, None)
 
+    def original(self, index: int) -> pd.Series:
+        return self._columns[index].reset_index(drop=True)
+
     def where(self, row: int) -> str:
         return f"row {self._first + row} (counting from 0)"
 
