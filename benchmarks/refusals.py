@@ -14,19 +14,16 @@ from pattern_bounds.reading import limits
 
 CAP_BYTES = 2 * 10**9
 LABELLED = Path(__file__).parent.parent / "sample_data" / "people_labelled.csv"
-COMMANDS = {
-    "block": ("block",),
-    "individual": ("individual",),
-    "mixing": ("mixing",),
-    "compare": ("compare",),
-    "audit draw": ("audit", "draw", "--predicted", "a", "--into", "review"),
-    "discover": ("discover", "--train", str(LABELLED)),
-}
+COMMANDS = (
+    *((name,) for name in ("block", "individual", "mixing", "compare")),
+    ("audit", "draw", "--predicted", "a", "--into", "review"),
+    ("discover", "--train", str(LABELLED)),
+)
 
 
 def _too_large(path: Path) -> None:
     with path.open("wb") as file:
-        file.truncate(limits.MAX_BYTES + 1)
+        file.truncate(limits.MAX_FILE_BYTES + 1)
 
 
 def _unpacks_too_large(path: Path) -> None:
@@ -61,16 +58,16 @@ def measure(scale: float) -> list[Figures]:
         path = Path(folder) / "input.csv"
         for name, write in FILES.items():
             write(path)
-            rows.append((name, *(_refusal(command, path) for command in COMMANDS.values())))
+            times = [_refusal(command, path) for command in COMMANDS]
+            rows.append((name, f"{max(times):.1f}"))
     method = (
-        "Seconds until a whole process, its address space capped at 2 GB, exits 2 with a message "
-        "that names the limit. One run each."
+        "Seconds until the slowest of six commands, capped at 2 GB, exits 2 and names the limit."
     )
-    header = ("file", *(f"`{command}`" for command in COMMANDS))
+    header = ("file", "seconds")
     return [Figures("Input past a limit", method, header, rows)]
 
 
-def _refusal(command: tuple[str, ...], path: Path) -> str:
+def _refusal(command: tuple[str, ...], path: Path) -> float:
     started = time.perf_counter()
     done = subprocess.run(
         [*PBOUND, *command, path],
@@ -80,5 +77,5 @@ def _refusal(command: tuple[str, ...], path: Path) -> str:
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES)),
     )
     if done.returncode != 2 or "limit" not in done.stderr:
-        return f"not refused (exit {done.returncode})"
-    return f"{time.perf_counter() - started:.1f}"
+        raise RuntimeError(f"{command} did not refuse the file: {done.stderr}")
+    return time.perf_counter() - started

@@ -19,7 +19,7 @@ NAMED_DELIMITERS = {
     "space": " ",
 }
 _SETTING = re.compile(r"""[\w-]+=(?:"[^"]+"|'[^']+')(?!\S)|\S+""")  # sheet="Two words"
-SIDE_FILES = ("pairs", "true_pairs", "history", "train", "markov")
+SIDE_FILES = ("pairs", "true_pairs", "history", "train", "markov", "answers", "previous", "actuals")
 
 
 class FileOptions(Options):

@@ -44,7 +44,10 @@ class Context:
     def check_size(self, size: int, limit: int, it: str = "it") -> None:
         if size > limit:
             most = limit // limits.MEBIBYTE
-            raise self.error(f"{it} is larger than {most:,} MiB, the limit. Use a smaller file.")
+            fix = "Use a smaller file"
+            if limit == limits.MAX_BYTES:
+                fix += ", or name a plain CSV file, whose limit is higher"
+            raise self.error(f"{it} is larger than {most:,} MiB, the limit. {fix}.")
 
     def check_shape(self, rows: int, columns: int) -> None:
         for count, limit, unit in (

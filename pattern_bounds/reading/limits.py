@@ -2,7 +2,9 @@
 
 MEBIBYTE = 2**20
 
-MAX_BYTES = 1024 * MEBIBYTE  # as received, and again once decompressed
+MAX_FILE_BYTES = 2048 * MEBIBYTE
+# Lower for pipes and packed data, whose size shows only once that much memory is spent.
+MAX_BYTES = 1024 * MEBIBYTE
 MAX_WORKBOOK_MEMORY = 1536 * MEBIBYTE
 MAX_LINE_BYTES = 64 * MEBIBYTE
 MAX_LINES = 20_000_000

@@ -18,7 +18,7 @@ from pattern_bounds.reading.formats.frames import FrameCells, as_frame
 from pattern_bounds.reading.formats.source import read_bytes, unpack
 from pattern_bounds.reading.grid import Grid
 from pattern_bounds.reading.guess import Guess
-from pattern_bounds.reading.limits import MAX_BYTES
+from pattern_bounds.reading.limits import MAX_FILE_BYTES
 from pattern_bounds.reading.table import Table
 from pattern_bounds.reading.totals import drop_totals
 
@@ -85,7 +85,7 @@ def _read(source: Source, context: Context, header: bool, nested: bool) -> Table
         cells = frame = FrameCells(as_frame(source, context), context)
         sha256 = frame.content_hash()
     else:
-        data = read_bytes(source, context, MAX_BYTES)
+        data = read_bytes(source, context, MAX_FILE_BYTES)
         with ThreadPoolExecutor(1) as beside:
             digest = beside.submit(hashlib.sha256, data)
             cells = read_grid(unpack(data, context), context, header, nested)

@@ -144,7 +144,9 @@ class Table:
         index = self._index[column]
         if self._dates.find(index) is not None:
             return "date"
-        if all(c not in MISSING and np.isnan(number_in(c)) for c in self._labels.sample(index)):
+        sample = self._labels.sample(index)
+        filled = [number_in(cell) for cell in sample if cell not in MISSING]
+        if 2 * len(filled) >= len(sample) and np.isnan(filled).all():
             return "text"
         numbers = self._numbers.readings(index)[0]
         if not numbers.unread.any():

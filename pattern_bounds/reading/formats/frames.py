@@ -92,7 +92,7 @@ def read_parquet(data: bytes, context: Context) -> pd.DataFrame:
         about = file.metadata
         context.check_shape(about.num_rows, about.num_columns)
         size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
-        context.check_size(size, limits.MAX_BYTES, "decompressed, it")
+        context.check_size(size, limits.MAX_FILE_BYTES, "decompressed, it")
         # As floats, long ids in a column with gaps would merge.
         return file.read(use_threads=False).to_pandas(integer_object_nulls=True)
     except (pyarrow.ArrowException, OSError, UnicodeError, KeyError, json.JSONDecodeError):

@@ -85,7 +85,7 @@ def _decompress(data: bytes, context: Context) -> bytes:
 
 
 def _drain(read: Callable[[int], bytes], context: Context, limit: int, it: str = "it") -> bytes:
-    whole = io.BytesIO()
+    whole, limit = io.BytesIO(), min(limit, limits.MAX_BYTES)
     whole.writelines(_checked(iter(lambda: read(limits.MEBIBYTE), b""), context, limit, it))
     return whole.getvalue()
 

@@ -40,13 +40,14 @@ class CsvCells(Grid):
             self._body, self._first = rectangle(records, self._rows, self.names, context)
         self._numbers: dict[int, tuple[Floats, str | None] | None] = {}
         self._split_rows: dict[int, list[str]] = {}
+        self._tidy: dict[int, bool] = {}
 
     def where(self, row: int) -> str:
         return f"{self._context.line_word} {self._records.line(self._rows[row])}"
 
     def keep(self, rows: slice) -> None:
         self._rows, self._first = self._rows[rows], self._first + (rows.start or 0)
-        self.rows, self._split_rows = len(self._rows), {}
+        self.rows, self._split_rows, self._tidy = len(self._rows), {}, {}
         self._numbers = {at: (one[0][rows], one[1]) for at, one in self._numbers.items() if one}
         for stale in ("_cell_ends", "_sample"):
             vars(self).pop(stale, None)
@@ -77,7 +78,9 @@ class CsvCells(Grid):
         return text[:-1].tobytes().translate(None, b"\xff").replace(b'""', b'"')
 
     def is_tidy(self, index: int) -> bool:
-        return self._spans(index).is_tidy()
+        if index not in self._tidy:
+            self._tidy[index] = self._spans(index).is_tidy()
+        return self._tidy[index]
 
     def codes(self, index: int) -> Codes | None:
         return self._spans(index).codes()

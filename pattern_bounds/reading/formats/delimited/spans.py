@@ -36,8 +36,11 @@ class Spans:
         return Spans(self.records, self.starts[rows], self.lengths[rows])
 
     def text(self) -> Texts:
-        """Equal cells share one string."""
-        if len(self.starts) > _ROWS_AT_ONCE and (codes := self.codes()):
+        """Equal cells share one string, unless nearly all differ, as ids do."""
+        sample = self.at(slice(_ROWS_AT_ONCE))._strings()
+        if len(sample) == len(self.starts):
+            return sample
+        if len(set(sample)) < 0.9 * len(sample) and (codes := self.codes()):
             return self.at(codes.first_rows)._strings()[codes.of_row]
         return self._strings()
 
