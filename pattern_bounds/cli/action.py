@@ -38,7 +38,8 @@ def act(command: Command, given: dict[str, Any]) -> None:
 def _tell_the_rest(result: Any) -> None:
     for guess in result.data.guesses:
         override = f" Override it with {guess.option}." if guess.option else ""
-        tell(f"note ({guess.file})", guess.text + override)
+        if not guess.warning:
+            tell(f"note ({guess.file})", guess.text + override)
     for warning in result.warnings:
         if warning.id not in FOR_SCRIPTS:
             tell(f"warning ({warning.id})", warning.text)

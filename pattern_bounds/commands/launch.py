@@ -14,6 +14,7 @@ from pattern_bounds.options.declare import Options, flag
 from pattern_bounds.record import json_text
 from pattern_bounds.report.files import check_outputs, same_file, together, write_with_report
 from pattern_bounds.report.picture import plot_format, render
+from pattern_bounds.report.result import Notice, Result
 
 
 def request_of(command: Command, data: Any, given: Mapping[str, Any]) -> Request[Options]:
@@ -31,9 +32,17 @@ def launch(command: Command, request: Request[Options]) -> Any:
     _check_files(request)
     with together():
         result = load(run)(request.data, options)
+        if isinstance(result, Result):
+            result = _with_reading_warnings(result)
         if isinstance(options, ResultOptions):
             write_with_report(_saved(command, result, options))
     return result
+
+
+def _with_reading_warnings(result: Any) -> Any:
+    doubtful = dict.fromkeys(guess for guess in result.data.guesses if guess.warning)
+    warnings = (Notice(id=guess.warning, text=guess.text) for guess in doubtful)
+    return result.model_copy(update={"warnings": (*warnings, *result.warnings)})
 
 
 def _check_files(request: Request[Options]) -> None:

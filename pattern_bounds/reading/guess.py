@@ -9,3 +9,5 @@ class Guess(Record):
     file: str
     text: str
     option: str | None
+    # Set if a wrong guess would misread the file: the id of the warning that the report also gets.
+    warning: str | None = None

@@ -3,14 +3,15 @@
 import codecs
 import re
 
-from pattern_bounds.reading.context import Context
+from pattern_bounds.reading.context import Context, shown
+from pattern_bounds.reading.guess import Guess
 
 # Given a free choice, chardet takes Western text for other code pages.
 _ENCODINGS = ["ascii", "cp1252", "utf-8", "utf-8-sig"] + [
     f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")
 ]
-# Accents, typographic marks and the byte order mark in UTF-8; no real cp1252 text has these.
-_SURELY_UTF8 = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xef\xbb\xbf")
+_SEARCHED = 2**20
+_ACCENTED_WORD = re.compile(r"[A-Za-z]{0,12}[^\x00-\x7f]+[A-Za-z]{0,12}")
 
 
 def to_utf8(data: bytes, context: Context) -> bytes:
@@ -71,12 +72,23 @@ def _recode(data: bytes, encoding: str, context: Context) -> bytes:
             before = _with_line_feeds(data[: error.start].decode(encoding, "replace").encode())
             line = line_at(before, len(before))
         raise context.error(f"the text is not valid {encoding}. {_fix(context)}", line) from None
-    if encoding == "cp1252" and not context.options.encoding and _SURELY_UTF8.search(data):
-        # The file mixes the two, so one label would be spelled two ways. This names the line.
-        return _recode(data, "utf-8", context)
-    if encoding != "utf-8":
+    if encoding == "cp1252" and not context.options.encoding:
+        context.guesses.append(_code_page_warning(text, context))
+    elif encoding != "utf-8":
         context.guess(f"The text was read as {encoding}.", "encoding")
     return recoded
+
+
+def _code_page_warning(text: str, context: Context) -> Guess:
+    """Text in another code page also decodes as cp1252, so only the user can tell."""
+    word = _ACCENTED_WORD.search(text, 0, _SEARCHED)
+    example = f", which gives {shown(word[0])}" if word else ""
+    flag = context.flag("encoding")
+    warning = (
+        f"{context.name} is not valid UTF-8, and was read as cp1252{example}. If that is not its "
+        f"encoding, letters are misread. Name it with {flag}, or save the file as UTF-8."
+    )
+    return Guess(file=context.role, text=warning, option=flag, warning="encoding")
 
 
 def _fix(context: Context) -> str:

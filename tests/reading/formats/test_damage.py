@@ -108,10 +108,9 @@ def archive(member):
         (gzip.compress(b"a\n1\n")[:-8] + b"12345678", "damaged"),
         (b"<!DOCTYPE html>\n<html>", "a web page"),
         (b"a,b\n1,2\n3,\x00\n", "line 3: there is a NUL byte"),
-        ("a\né\n".encode() + "é\n".encode("cp1252"), "line 3: .*not valid utf-8.*--encoding"),
-        (b"\xef\xbb\xbfa\nM\xfcller\nx\n", "line 2: .*not valid utf-8"),
+        (b"a\nx\nM\x81ller\n", "--encoding"),
     ],
-    ids=["xlsx", "zip", "short gzip", "bad gzip", "html", "nul", "mixed encodings", "marked"],
+    ids=["xlsx", "zip", "short gzip", "bad gzip", "html", "nul", "not cp1252"],
 )
 def test_the_wrong_kind_of_file_is_named(content, message, tmp_path):
     with pytest.raises(InputError, match=message):

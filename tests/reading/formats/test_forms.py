@@ -168,7 +168,7 @@ def test_one_late_byte_decides_the_encoding(tmp_path):
     plain = b"a,b\n" + b"some,text\n" * 100_000
     assert read(tmp_path, plain + b"x,caf\xe9\n").text("b")[-1] == "café"
     with pytest.raises(InputError, match=r"line 100002: .*not valid utf-8"):
-        read(tmp_path, plain + b"x,caf\xe9 noir\n" + plain + "y,café\n".encode())
+        read(tmp_path, plain + b"x,caf\xe9 noir\n" + "y,café\n".encode(), encoding="utf-8")
 
 
 def test_options_override_the_guesses_and_leave_none(tmp_path):

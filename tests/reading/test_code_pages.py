@@ -1,0 +1,54 @@
+"""Text that is not Unicode is never misread in silence, whichever command reads it."""
+
+import pytest
+
+from pattern_bounds import InputError, block
+
+ROWS = "".join(f"{n},{n // 2},{n // 4},{n % 7},{n % 5},{n % 3},NAME{n // 2}\n" for n in range(60))
+TABLE = "id,pattern,collection,y,a,b,name\n" + ROWS
+FORECASTS = ("--predictions", "a,b")
+COMMANDS = {
+    "block": ("--predicted", "name"),
+    "individual": ("--predicted", "name"),
+    "mixing": (*FORECASTS, "--ar1", "0.1"),
+    "compare": FORECASTS,
+    "discover": ("--train", "clean.csv", "--into", "out.csv"),
+    "audit labels": ("--predicted", "name"),
+    "audit draw": ("--predicted", "name", "--into", "review", "--size", "5"),
+}
+WORDS = {
+    "cp1250": "Łódź",
+    "cp1251": "Иван",
+    "cp1253": "Αθήνα",
+    "cp437": "Müller",
+    "mac_roman": "Café",
+    "shift_jis": "東京です",
+    "gbk": "北京",
+    "euc_kr": "서울",
+}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_warns_once(command, pbound, tmp_path):
+    (tmp_path / "clean.csv").write_text(TABLE, encoding="utf-8")
+    (tmp_path / "a.csv").write_text(TABLE.replace("NAME", "Иван"), encoding="cp1251")
+    done = pbound(*command.split(), "a.csv", *COMMANDS[command], "--json")
+    assert [row["id"] for row in done.report["warnings"]].count("encoding") == 1
+    (line,) = (line for line in done.err.splitlines() if "--encoding" in line)
+    assert line.startswith("warning (encoding): a.csv ")
+    assert "'Èâàí'" in line
+
+
+@pytest.mark.parametrize("encoding", [*WORDS, "mixed"])
+def test_another_code_page_gets_a_warning_or_a_refusal(encoding, tmp_path):
+    path = tmp_path / "a.csv"
+    if encoding == "mixed":
+        path.write_bytes(TABLE.replace("NAME", "é").encode() + b"60,30,15,1,1,1,\xe9\n")
+    else:
+        path.write_text(TABLE.replace("NAME", WORDS[encoding]), encoding=encoding)
+        assert "cp1252" not in str(block(path, predicted="name", encoding=encoding).to_dict())
+    try:
+        said = block(path, predicted="name").warnings[0].text
+    except InputError as error:
+        said = str(error)
+    assert "--encoding" in said
