@@ -15,7 +15,8 @@ CANDIDATES = "Candidates"
 
 def check_listed_once(options: Options, *names: str) -> None:
     for name in names:
-        for item, count in Counter(getattr(options, name) or ()).items():
+        listed = getattr(options, name)
+        for item, count in Counter(listed if isinstance(listed, tuple) else ()).items():
             if count > 1:
                 raise InputError(f"{flag(name)} lists {item!r} {count} times. List it once.")
 

@@ -82,12 +82,14 @@ def _lead(report: Report) -> str:
 def _candidates(page: Page, report: Report, count: int) -> None:
     data = report.data
     fitted = f", after fitting on {data.fit_units:,} others" if data.fit_units else ""
-    page.heading(
-        f"Best of {len(report.candidates):,} on {data.certified_units:,} "
-        f"{UNITS[report.engine]}{fitted}"
-    )
+    of = "all thresholds (--selector pairs)" if _is_all(report) else f"{len(report.candidates):,}"
+    page.heading(f"Best of {of} on {data.certified_units:,} {UNITS[report.engine]}{fitted}")
     table = overview(report, count)
     page.table(table.header, table.rows, "lrr")
+
+
+def _is_all(report: Report) -> bool:
+    return report.config.get("thresholds") == "all"
 
 
 def _briefly(assumption: Assumption, report: Report) -> str:
@@ -96,6 +98,8 @@ def _briefly(assumption: Assumption, report: Report) -> str:
     # With no fit split, the model was trained on the certified steps, and its text says so.
     if assumption.id not in BRIEFLY or report.config.get("fit_share") == 0:
         return assumption.text
+    if assumption.id == "fixed-candidates" and _is_all(report):
+        return "The score and the settings were not chosen on these patterns. The threshold may be."
     return BRIEFLY[assumption.id].format(units=UNITS[report.engine], scope=SCOPE.get(report.engine))
 
 

@@ -1,24 +1,19 @@
 """The individual engine: one collection of independent patterns."""
 
-from functools import cache, partial
-
-import numpy as np
+from functools import partial
 
 from pattern_bounds.patterns.data.labels import pooled_collections
-from pattern_bounds.patterns.data.patterns import Patterns
-from pattern_bounds.patterns.engines.bounds import individual_theorems
 from pattern_bounds.patterns.engines.bounds.individual_certified import (
     PAIRINGS,
-    false_link_limit,
-    miss_limit,
 )
 from pattern_bounds.patterns.engines.bounds.projection import projected_individual
 from pattern_bounds.patterns.engines.bounds.sizes import SizeLimit, declared_tail, size_limit
+from pattern_bounds.patterns.engines.candidates.thresholded import Thresholded
+from pattern_bounds.patterns.engines.individual_bounds import IndividualBounds
+from pattern_bounds.patterns.engines.losses.every_threshold import MOST_TRUE_PAIRS, EveryThreshold
 from pattern_bounds.patterns.engines.losses.individual import (
-    IndividualLosses,
     individual_losses,
     never_linking_misses,
-    shifted_losses,
 )
 from pattern_bounds.patterns.engines.losses.pairings import Pairings
 from pattern_bounds.patterns.engines.losses.work import Effort, check_matrix_size
@@ -29,19 +24,16 @@ from pattern_bounds.patterns.engines.reporting.poor_partition import (
     individual_remedies,
     poor_partition,
 )
-from pattern_bounds.patterns.engines.sources.problem import Naming, Problem
+from pattern_bounds.patterns.engines.sources.problem import Problem
 from pattern_bounds.randomness import stream
 from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.files import write_all
 from pattern_bounds.selection import assemble
 from pattern_bounds.selection.gate import Projection, gated
-from pattern_bounds.selection.pattern_sections import Part, Parts
-from pattern_bounds.selection.report import Candidate, Report
-from pattern_bounds.selection.theorem import Theorem
+from pattern_bounds.selection.pattern_sections import Parts
+from pattern_bounds.selection.report import Report
 from pattern_bounds.selection.unused import unused_options
-from pattern_bounds.stats.limits import LIMITS
-from pattern_bounds.stats.rademacher import rademacher_average
 
 
 def run(source: Source, options: IndividualOptions) -> Report:
@@ -59,21 +51,27 @@ def run(source: Source, options: IndividualOptions) -> Report:
 def certify(table: Table, options: IndividualOptions) -> tuple[Report, Problem]:
     problem = pose_problem(table, options)
     collections, data = pooled_collections(problem.labels), problem.certified
-    n, candidates, sizes = len(data.patterns), len(problem.candidates), data.patterns.sizes
+    n, sizes = len(data.patterns), data.patterns.sizes
     tail = declared_tail(options.tail_c, options.tail_rate, options.tail_from)
     size = size_limit(
         problem.labels, problem.whole, n, delta=options.delta, max_size=options.max_size, tail=tail
     )
+    every, is_all = None, options.thresholds == "all"
+    if is_all:
+        problem, every = _with_best_threshold(problem, options)
+    candidates = len(problem.candidates)
     check_matrix_size(n, "patterns", candidates)
 
-    pairings = Pairings(sizes, PAIRINGS, candidates, stream(options.seed, "pairings"))
-    effort, rng = Effort(options.exact, options.samples), stream(options.seed, "sampled sets")
+    pairings = _pairings(problem, options)
+    # The complexity of all thresholds is that of the exact losses, so no pattern is sampled.
+    effort = Effort(options.exact, options.samples if every is None else MOST_TRUE_PAIRS)
+    rng = stream(options.seed, "sampled sets")
     losses = individual_losses(problem.candidates, options.selector, data, pairings, effort, rng)
-    rows, selected, parts = _bounds(problem.naming, losses, pairings, size, options)
-    del pairings  # the steps below need the room
-    theorems = _theorems(losses, rows[selected].empirical_risk, data, size, options)
+    bounds = IndividualBounds(losses, pairings, sizes, size, every, options)
+    rows, selected, parts = bounds.certified(problem.naming)
+    theorems = bounds.published(selected, rows[selected].empirical_risk)
     exact, sampling = losses.exact, losses.sampling
-    del losses
+    del bounds, losses, pairings, every  # the steps below need the room
     observed = sections.observed_pairs(
         problem, problem.candidates, selected, seed=options.seed, exact=options.exact
     )
@@ -82,7 +80,7 @@ def certify(table: Table, options: IndividualOptions) -> tuple[Report, Problem]:
     unconfirmed = problem.origin == "predicted" and not options.per_record
     assumed = (
         assumptions.iid_patterns(n),
-        assumptions.fixed_candidates(candidates, counts.fit_units, "patterns"),
+        assumptions.fixed_candidates(None if is_all else candidates, counts.fit_units, "patterns"),
         assumptions.local_candidates(problem.origin, unconfirmed),
         size.assumption,
     )
@@ -107,7 +105,7 @@ def certify(table: Table, options: IndividualOptions) -> tuple[Report, Problem]:
             *notices.non_local(unconfirmed),
             *notices.pooled(collections),
             *poor_partition(observed, individual_remedies(candidates), problem.unreached),
-            *notices.grid_edge(problem, selected),
+            *([] if is_all else notices.grid_edge(problem, selected)),
             *notices.about_input(problem),
             *unused_options(options, counts.fit_units),
         ),
@@ -117,66 +115,19 @@ def certify(table: Table, options: IndividualOptions) -> tuple[Report, Problem]:
     return gated(report, options.max_risk, _projection(problem, parts, size, options)), problem
 
 
-def _bounds(
-    naming: Naming,
-    losses: IndividualLosses,
-    pairings: Pairings,
-    size: SizeLimit,
-    options: IndividualOptions,
-) -> tuple[tuple[Candidate, ...], int, Parts]:
-    """Every candidate's row, the position of the selected one, and its two parts."""
-    (n, candidates), alpha, delta = losses.misses.shape, options.alpha, options.delta
-    miss_risks = losses.empirical_misses.mean(axis=0)
-    link_risks = np.minimum(losses.link_risks, 1)
-    risks, limit = alpha * miss_risks + (1 - alpha) * link_risks, LIMITS[options.limit]
-
-    @cache
-    def parts(k: int) -> Parts:
-        miss = miss_limit(losses.misses[:, k], delta, candidates, size.eta, limit)
-        link = false_link_limit(
-            pairings.link_rates(k),
-            pairings.pair_sizes,
-            n=n,
-            max_size=size.size,
-            delta=delta,
-            candidates=candidates,
-            eta=size.eta,
-            limit=limit,
-        )
-        return Parts(miss=_part(miss_risks[k], miss), false_link=_part(link_risks[k], link))
-
-    def bound(k: int) -> float:
-        return min(1.0, alpha * parts(k).miss.bound + (1 - alpha) * parts(k).false_link.bound)
-
-    selected = assemble.best_first(risks)[0]
-    rows = assemble.candidate_rows(naming.names, risks, bound, naming.thresholds, naming.labels)
-    return rows, selected, parts(selected)
+def _pairings(problem: Problem, options: IndividualOptions) -> Pairings:
+    """The same seed gives the same partners, whatever the candidates."""
+    sizes, rng = problem.certified.patterns.sizes, stream(options.seed, "pairings")
+    return Pairings(sizes, PAIRINGS, len(problem.candidates), rng)
 
 
-def _part(risk: float, limit: float) -> Part:
-    return Part(empirical_risk=float(risk), bound=max(limit, float(risk)))
-
-
-def _theorems(
-    losses: IndividualLosses,
-    risk: float,
-    data: Patterns,
-    size: SizeLimit,
-    options: IndividualOptions,
-) -> list[Theorem]:
-    shifted = shifted_losses(losses, options.alpha, options.selector, data.patterns.sizes)
-    return individual_theorems.published(
-        len(shifted),
-        options.delta,
-        options.alpha,
-        max_size=size.size,
-        tail=size.tail,
-        observations=len(data),
-        empirical=risk,
-        quasi_rademacher=rademacher_average(shifted, stream(options.seed, "signs")).value,
-        candidates=shifted.shape[1],
-        exact=losses.exact,
-    )
+def _with_best_threshold(
+    problem: Problem, options: IndividualOptions
+) -> tuple[Problem, EveryThreshold]:
+    assert isinstance(problem.candidates, Thresholded)
+    partners = _pairings(problem, options).partners
+    every = EveryThreshold(problem.candidates.score, problem.certified, partners)
+    return problem.cut_at(every.shown_cuts(options.alpha, exact=options.exact)), every
 
 
 def _projection(

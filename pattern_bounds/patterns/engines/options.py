@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import model_validator
+from pydantic import BeforeValidator, model_validator
 
 from pattern_bounds.errors import InputError
 from pattern_bounds.options.common import OUTPUT
@@ -31,6 +31,7 @@ LOSS = "Loss"
 SIZES = "Pattern sizes (default: the largest seen)"
 # A model that will be used is worth more labels than one that is only certified.
 THOROUGH_FIT_SHARE = 0.7
+THRESHOLDS = "Largest distances, or lowest scores, that link"
 
 SOURCES: Alternatives = (
     frozenset({"features", "thresholds", "linkage", "learner"}),
@@ -46,6 +47,14 @@ SIZE_MODELS: Alternatives = (
 )
 
 
+def _as_word(value: Any) -> Any:
+    word = value[0] if isinstance(value, list | tuple) and len(value) == 1 else value
+    return word.strip().lower() if isinstance(word, str) else None
+
+
+Every = Annotated[Literal["all"], BeforeValidator(_as_word)]
+
+
 class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
     unlabelled: Literal["singleton", "drop"] | None = option(
         None, COLUMNS, "What an empty pattern label means."
@@ -56,8 +65,8 @@ class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
         "Columns to compare. By default, a score is learned from all.",
         metavar="A,B",
     )
-    thresholds: Numbers | None = option(
-        None, CANDIDATES, "Largest distances, or lowest scores, that link.", metavar="X,Y"
+    thresholds: Numbers | Every | None = option(  # type: ignore[assignment]
+        None, CANDIDATES, f"{THRESHOLDS}; 'all' finds and certifies the best.", metavar="X,Y"
     )
     scorer: str | Callable[..., Any] | Mapping[str, Callable[..., Any]] | None = option(
         None, CANDIDATES, "Your function over sets.", metavar="MODULE:NAME", recorded=False
@@ -84,13 +93,24 @@ class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
         raise NotImplementedError
 
     @property
+    def listed_thresholds(self) -> tuple[float, ...] | None:
+        """Under 'all' there are none until the engine has searched for them."""
+        return () if isinstance(self.thresholds, str) else self.thresholds
+
+    @property
+    def learns(self) -> bool:
+        """--features with --thresholds is a distance, unless they are 'all' of a --learner's."""
+        if self.given("pairs", "predicted", "scorer") or self.listed_thresholds:
+            return False
+        return self.thresholds is None or self.features is None or self.learner is not None
+
+    @property
     def is_thorough(self) -> bool:
         return self.learner == "thorough" or (self.learner is None and self.save_model is not None)
 
     @property
     def chosen_fit_share(self) -> float:
-        learns = not self.given("thresholds", "pairs", "predicted", "scorer")
-        if learns and self.is_thorough and "fit_share" not in self.model_fields_set:
+        if self.learns and self.is_thorough and "fit_share" not in self.model_fields_set:
             return THOROUGH_FIT_SHARE
         return self.fit_share
 
@@ -100,7 +120,7 @@ class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
 
     def without_effect(self) -> dict[str, str]:
         reasons = {}
-        if self.given("thresholds", "pairs", "predicted", "scorer"):
+        if not self.learns:
             reasons["learner"] = "no score was learned"
         if self.true_pairs is not None:
             reasons["unlabelled"] = "--true-pairs makes a record in no match a pattern of one"
@@ -128,7 +148,7 @@ class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
             raise InputError(
                 f"{sources[0]} and {sources[1]} are two sources of candidates. Give one."
             )
-        if self.thresholds is not None and not self.given("features", "pairs", "scorer"):
+        if self.listed_thresholds and not self.given("features", "pairs", "scorer"):
             raise InputError(
                 "--thresholds needs something to apply to: give it with --features (distances), "
                 "--pairs or --scorer, or leave it out."
@@ -138,7 +158,7 @@ class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
     @model_validator(mode="after")
     def _usable_lists(self) -> Self:
         check_listed_once(self, "features")
-        thresholds = self.thresholds or ()
+        thresholds = self.listed_thresholds or ()
         if self.scorer is not None and any(not 0 <= value <= 1 for value in thresholds):
             raise InputError("A --scorer's scores lie in [0, 1]. Give --thresholds in that range.")
         if self.features is not None and any(value < 0 for value in thresholds):
@@ -162,6 +182,7 @@ class BlockOptions(PatternOptions):
     essentials: ClassVar = ("collection", "pattern", "features", "pairs", "predicted", "loss")
 
     collection: Name = option("collection", COLUMNS, "Column of collections.", metavar="COL")
+    thresholds: Numbers | None = option(None, CANDIDATES, f"{THRESHOLDS}.", metavar="X,Y")
     losses: bool = option(False, CANDIDATES, "DATA holds one column of losses per candidate.")
     linkage: Literal["complete", "average", "single", "closure"] | None = option(
         None, CANDIDATES, "How pair scores make a set's score; complete by default."
@@ -250,9 +271,34 @@ class IndividualOptions(SizeOptions, PatternOptions):
         return self.linkage or "complete"
 
     def without_effect(self) -> dict[str, str]:
+        reasons = super().without_effect()
         if self.predicted is None:
-            return super().without_effect() | {"per_record": "it describes --predicted columns"}
-        return super().without_effect()
+            reasons["per_record"] = "it describes --predicted columns"
+        if self.thresholds == "all":
+            reasons["samples"] = "--thresholds all scores every pair of a pattern"
+        return reasons
+
+    @model_validator(mode="before")
+    @classmethod
+    def _pairs_for_every_threshold(cls, given: Any) -> Any:
+        is_all = isinstance(given, dict) and _as_word(given.get("thresholds")) == "all"
+        return {"selector": "pairs"} | given if is_all else given
+
+    @model_validator(mode="after")
+    def _every_threshold_of_a_pair_score(self) -> Self:
+        if self.thresholds != "all":
+            return self
+        if other := self.given("predicted", "scorer"):
+            raise InputError(
+                f"--thresholds all needs a score for each pair, and {other[0]} gives none. Use "
+                "--pairs, --features or a learned score, or leave it out."
+            )
+        if self.selector != "pairs":
+            raise InputError(
+                f"--thresholds all is proven for --selector pairs, not {self.selector}. Leave "
+                "--selector out, or list the thresholds."
+            )
+        return self
 
 
 class IndividualPlanOptions(SizeOptions, PlanOptions):

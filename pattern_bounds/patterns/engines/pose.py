@@ -19,7 +19,7 @@ from pattern_bounds.reading.table import Table
 
 
 def pose_problem(table: Table, options: PatternOptions) -> Problem:
-    check_candidate_count(len(options.predicted or options.thresholds or ()))
+    check_candidate_count(len(options.predicted or options.listed_thresholds or ()))
     pairs = true_pairs = None
     if options.pairs is not None:
         pairs = read_table(options.pairs, options, role="pairs")
@@ -51,7 +51,8 @@ def pose_problem(table: Table, options: PatternOptions) -> Problem:
 def _candidates(
     labels: Labels, pairs: Table | None, split: FitSplit, options: PatternOptions
 ) -> Problem:
-    features, thresholds, linkage = options.features, options.thresholds, options.chosen_linkage
+    features, linkage = options.features, options.chosen_linkage
+    thresholds = options.listed_thresholds
     if options.predicted is not None:
         return by_partitions(labels, options.predicted)
     if options.scorer is not None:
@@ -60,7 +61,7 @@ def _candidates(
         return by_pairs(
             labels, pairs, score=options.score, thresholds=thresholds, linkage=linkage, split=split
         )
-    if features is not None and thresholds is not None:
+    if features is not None and thresholds is not None and not options.learns:
         return by_distance(labels, features, thresholds, linkage)
     from pattern_bounds.patterns.engines.sources.from_learning import by_learning
 

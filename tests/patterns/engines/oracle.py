@@ -6,6 +6,7 @@ from itertools import combinations, product
 from statistics import fmean
 
 import numpy as np
+from scipy.special import betaincinv
 
 
 def subsets(members):
@@ -138,3 +139,28 @@ def betting_limit(x, delta, w=1):
         wealth = np.prod(1 + stakes * w * (u - x) / (1 - u), axis=1).mean()
         low, high = (u, high) if wealth < 1 / delta else (low, u)
     return high
+
+
+def bracketed_limit(x, delta, limit):
+    """Every point of the grid in turn."""
+    n = len(x)
+    for j in range(1, math.ceil(1.5 * math.pi * math.sqrt(n))):
+        count, level = n * math.sin(j / (3 * math.sqrt(n))) ** 2, 4 * delta / ((j + 3) * (j + 4))
+        point = betaincinv(count + 1, n - count, 1 - level)
+        if fmean(x) < point and limit(x, level) < point:
+            return point
+    return 1.0
+
+
+def link_scale(sizes, size, level, limit):
+    n = len(sizes)
+    kappa = (n - 1) / (n - 2) * (1 + (math.sqrt(size) - 1) ** 2 / (n - 1))
+    return kappa * size / max(1, size * (1 - limit(1 - np.array(sizes) / size, level)))
+
+
+def link_shares(f, selector, patterns, partners, size):
+    """h for each pair of one pairing."""
+    pairs = [(patterns[i], patterns[j]) for i, j in enumerate(partners) if i < j]
+    return np.array(
+        [(link(f, selector, p, q) + link(f, selector, q, p)) / (2 * size) for p, q in pairs]
+    )

@@ -21,7 +21,7 @@ from simulations.pattern_trials import (
     reports_on,
 )
 
-DELTA = 0.3
+DELTA, REPAIRED = 0.3, "theorem-5.2-repaired"
 
 
 def assert_valid(reports, risk, attribute=lambda report: report.selected):
@@ -113,8 +113,8 @@ def test_individual_under_a_geometric_tail(limit):
     ("law", "rows"),
     [
         (PUBLISHED_LAWS[0], {"theorem-a.1", "theorem-3.1", "theorem-3.2"}),
-        (PUBLISHED_LAWS[1], {"theorem-5.2", "theorem-5.6", "corollary-5.4"}),
-        (PUBLISHED_LAWS[2], {"theorem-5.3"}),
+        (PUBLISHED_LAWS[1], {"theorem-5.2", "theorem-5.6", "corollary-5.4", REPAIRED}),
+        (PUBLISHED_LAWS[2], {"theorem-5.3", REPAIRED}),
     ],
     ids=["collections", "bounded sizes", "a tail"],
 )

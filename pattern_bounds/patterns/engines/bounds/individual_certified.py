@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.stats.bracketed_limit import bracketed_limit
 from pattern_bounds.stats.limits import Limit
 from pattern_bounds.stats.upper_limit import upper_limit
 
@@ -89,3 +90,26 @@ def false_link_limit(
     level = (delta - eta) / (4 * candidates)
     limits = [limit(x, level, t / (2 * max_size)) for x, t in zip(links, pair_sizes, strict=True)]
     return min(1.0, kappa(n, max_size) * float(np.median(limits)) + eta)
+
+
+def link_scale(sizes: Ints, max_size: int, level: float, limit: Limit) -> float:
+    """κB/μ, for a lower limit μ on the mean size. It turns the mean of h into a false-link risk."""
+    mean_size = max(1.0, max_size * (1 - limit(1 - sizes / max_size, level)))
+    return kappa(len(sizes), max_size) * max_size / mean_size
+
+
+def every_threshold_limits(
+    misses: Floats,
+    links: Iterable[Floats],
+    sizes: Ints,
+    max_size: int,
+    delta: float,
+    eta: float,
+    limit: Limit,
+) -> tuple[float, float]:
+    """G₊ and G₋ at one of all real thresholds. `links` holds each pairing's h."""
+    # The median of 15 fails 15/8 as often as one, so the levels add up: 1/4 + 5/8 + 1/8.
+    miss = bracketed_limit(misses, (delta - eta) / 4, limit)
+    link = float(np.median([bracketed_limit(h, (delta - eta) / 3, limit) for h in links]))
+    scale = link_scale(sizes, max_size, (delta - eta) / 8, limit)
+    return min(1.0, miss + eta), min(1.0, scale * link + eta)

@@ -61,6 +61,11 @@ def published(
     ]
 
 
+def for_unlisted_class() -> list[Theorem]:
+    note = "Proven only for candidates that are listed beforehand."
+    return [Theorem(name, note=note) for name in (*BOUNDED_SIZE_IDS, "theorem-5.3")]
+
+
 def _row(name: str, terms: dict[str, float], covered: bool, exact: bool) -> Theorem:
     note = SAMPLED if not exact else FOR_FIXED_CANDIDATES if covered else TOO_MANY
     return Theorem(name, terms, proven=covered and exact, note=note)

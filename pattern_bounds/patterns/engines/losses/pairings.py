@@ -56,6 +56,11 @@ class Pairings:
         for sums, sizes in zip(links, self.pair_sizes, strict=True):
             yield np.minimum(sums.astype(float) * ROUND_UP / sizes, 1)
 
+    def link_shares(self, candidate: int, max_size: int) -> Iterator[Floats]:
+        """For each round, its pairs' h = (link(P, P′) + link(P′, P))/(2B)."""
+        for rates, sizes in zip(self.link_rates(candidate), self.pair_sizes, strict=True):
+            yield rates * sizes / (2 * max_size)
+
 
 class _Tally:
     """Sums in single precision. Few pairs link, so the terms are listed while that is smaller."""

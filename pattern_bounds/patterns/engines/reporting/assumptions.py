@@ -35,8 +35,10 @@ def local_candidates(origin: Origin, unconfirmed: bool) -> Assumption:
     )
 
 
-def fixed_candidates(count: int, fit_units: int, noun: str) -> Assumption:
-    subject = "The candidate was" if count == 1 else f"The {count:,} candidates were"
+def fixed_candidates(count: int | None, fit_units: int, noun: str) -> Assumption:
+    """A `count` of None stands for every threshold of one score."""
+    subjects = {None: "The score, but not its threshold, was", 1: "The candidate was"}
+    subject = subjects.get(count) or f"The {count:,} candidates were"
     text = f"{subject} fixed before these {noun} were looked at, and not trained or tuned on them."
     if fit_units:
         text = (

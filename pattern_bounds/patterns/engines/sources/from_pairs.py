@@ -95,6 +95,6 @@ def _absent_pairs(scores: Floats, linkage: str) -> list[Notice]:
 
 
 def _unreached(pairs: ScoredPairs, thresholds: Sequence[float]) -> str | None:
-    if (highest := pairs.scores.max()) >= min(thresholds):
+    if not thresholds or (highest := pairs.scores.max()) >= min(thresholds):
         return None
     return f"{pairs.score_column!r} stops at {highest:g}: check --score and --thresholds"

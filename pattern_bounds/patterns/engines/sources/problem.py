@@ -1,7 +1,7 @@
 """What a source gives an engine: named candidates, and the observations that certify them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypedDict
 
 import numpy as np
@@ -43,6 +43,7 @@ class Naming:
     names: list[str]
     labels: list[str]
     thresholds: Sequence[float] | None = None
+    score: str = ""  # what the thresholds of a pair score apply to
 
     @classmethod
     def of_cuts(
@@ -55,6 +56,7 @@ class Naming:
             [f"{linkage} {relation} {spelled(cut)}" for cut in thresholds],
             [f"{score} {sign} {spelled(cut)}{aside}" for cut in thresholds],
             thresholds,
+            score,
         )
 
 
@@ -76,6 +78,16 @@ class Problem:
     side_guesses: Sequence[Guess] = ()
     # What to do if no threshold can link anything.
     unreached: str | None = None
+
+    def cut_at(self, cuts: Floats) -> "Problem":
+        """The same pair score at other thresholds. A distance's score is its negative."""
+        assert isinstance(self.candidates, Thresholded)
+        score, linkage = self.naming.score, self.candidates.linkage
+        if self.origin == "distance":
+            naming = Naming.of_cuts(score, "<=", (0.0 - cuts).tolist(), linkage)
+        else:
+            naming = Naming.of_cuts(score, ">=", cuts.tolist(), linkage)
+        return replace(self, candidates=replace(self.candidates, thresholds=cuts), naming=naming)
 
 
 def spelled(threshold: float) -> str:

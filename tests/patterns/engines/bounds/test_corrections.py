@@ -7,7 +7,9 @@ from pytest import approx
 from scipy.stats import binom
 
 from pattern_bounds.patterns.engines.bounds.individual_certified import tail_mean_size
+from pattern_bounds.patterns.engines.bounds.individual_repaired import ClassMean, repaired
 from pattern_bounds.patterns.engines.bounds.individual_theorems import published
+from pattern_bounds.stats.upper_limit import upper_limit
 from tests.patterns.engines import oracle
 
 
@@ -65,6 +67,25 @@ def test_theorem_5_2_fails_for_a_rich_class():
     assert (complexity, claim.value) == approx((0.003989, 0.333923), abs=1e-6)
     assert claim.value < true_risk
     assert not published(10_000, 0.05, 0.5, max_size=5, candidates=2**100)[0].proven
+
+
+def test_the_repair_covers_the_same_class():
+    # h is 0, 13/31 or 26/31, and A can give 26/31 to exactly the pairs of either sign.
+    def complexity_of_h(pairs):
+        return 26 / 31 * binom(pairs, 0.5).expect(lambda j: np.maximum(j, pairs - j)) / pairs
+
+    patterns, known = tagged_patterns(range(6)), [set(), *oracle.subsets(range(6))]
+    partners = [1, 0, 3, 2, 5, 4]
+    links = [oracle.link_shares(remembering(a), "greedy", patterns, partners, 5) for a in known]
+    assert oracle.rademacher(links) == approx(complexity_of_h(3))
+
+    # No candidate misses anything, and the zero function misses everything.
+    n = 10_000
+    misses = ClassMean(0, binom(n, 0.5).expect(lambda j: np.abs(2 * j - n)) / n)
+    settings = {"max_size": 5, "alpha": 0.5, "delta": 0.05, "eta": 0, "limit": upper_limit}
+    row = repaired(misses, ClassMean(0, complexity_of_h(n // 2)), np.full(n, 5), **settings)
+    assert row.value == approx(0.5071, abs=1e-4)
+    assert row.value > 13 / 31
 
 
 def test_lemma_5_5_is_too_low():
