@@ -29,16 +29,6 @@ def many_collections(rng: np.random.Generator, rows: int) -> pd.DataFrame:
     return points.assign(collection=points["pattern"] // 10)
 
 
-def one_large_collection(rng: np.random.Generator, rows: int) -> pd.DataFrame:
-    """The first `rows` points are one collection, and 19 small ones follow."""
-    points = clustered_points(rng, rows + 19 * 30)
-    return points.assign(collection=np.maximum(-1, (points.index - rows) // 30))
-
-
-def loss_series(rng: np.random.Generator, rows: int) -> pd.DataFrame:
-    return pd.DataFrame(1 * (_ar_half(rng, rows, 10) > 1.5)).add_prefix("model_")
-
-
 def noisy_sign_of_product(rng: np.random.Generator, rows: int) -> pd.DataFrame:
     """The label is flipped 10% of the time, so no classifier's risk is below 0.1."""
     a, b = _ar_half(rng, rows, 2).round(6).T
@@ -51,9 +41,13 @@ def _ar_half(rng: np.random.Generator, rows: int, columns: int) -> np.ndarray:
 
 CASES: tuple[tuple[str, Maker, int, tuple[str, ...]], ...] = (
     ("`individual`, patterns of 1 to 5", clustered_points, 10**6, ("individual", *DISTANCES)),
+    (
+        "The same, `--thresholds all`",
+        clustered_points,
+        10**6,
+        ("individual", *DISTANCES[:3], "all"),
+    ),
     ("`block`, collections of about 30", many_collections, 10**6, ("block", *DISTANCES)),
-    ("`block`, one large collection", one_large_collection, 20_000, ("block", *DISTANCES)),
-    ("`mixing --losses`, 10 candidates", loss_series, 10**6, ("mixing", "--losses", *BETA)),
     (
         "`mixing`, `rbf` classifier",
         noisy_sign_of_product,
@@ -65,11 +59,10 @@ CASES: tuple[tuple[str, Maker, int, tuple[str, ...]], ...] = (
 
 def measure(scale: float) -> list[Figures]:
     method = (
-        "Whole processes on simulated CSV files, once each, with their peak resident memory. The "
-        "pattern engines compare two features at 32 thresholds. The last two columns divide by a "
-        "run on a tenth of the rows."
+        "Whole processes on simulated files, once each; patterns at 32 distances. The ratio is to "
+        "a tenth of the rows."
     )
-    header = ("work", "rows", "seconds", "GB", "time ratio", "memory ratio")
+    header = ("work", "rows", "seconds", "GB", "time ratio")
     rows = [
         _row(name, make, max(5000, round(size * scale)), run) for name, make, size, run in CASES
     ]
@@ -90,5 +83,4 @@ def _row(name: str, make: Maker, rows: int, arguments: tuple[str, ...]) -> tuple
         f"{large.seconds:.1f}",
         f"{large.gigabytes:.2f}",
         f"{large.seconds / small.seconds:.1f}",
-        f"{large.gigabytes / small.gigabytes:.1f}",
     )

@@ -13,8 +13,6 @@ from scipy.special import expit
 
 from benchmarks.figures import Figures
 from benchmarks.timing import PBOUND, fastest
-from pattern_bounds.stats.rademacher import rademacher_average
-from pattern_bounds.stats.upper_limit import upper_limit
 
 Row = tuple[str, str, str]
 READ_CSV = "import pandas, sys; pandas.read_csv(sys.argv[1])"
@@ -22,12 +20,10 @@ READ_CSV = "import pandas, sys; pandas.read_csv(sys.argv[1])"
 
 def measure(scale: float) -> list[Figures]:
     repeats = max(1, round(5 * scale))
-    rows = [*_mixing(repeats), _rademacher(repeats), _upper_limit(repeats), _help(repeats)]
+    rows = [*_mixing(repeats), _help(repeats)]
     method = (
-        f"Each time is the best of at least {repeats}, except SPA's, which runs once. The files "
-        "hold simulated AR(0.5) values to six decimals. pbound and `read_csv` are timed as whole "
-        "processes, and SPA (unstudentised, 1,000 draws) on data already in memory. The "
-        "Rademacher reference multiplies ready-made signs by the same float32 matrix."
+        f"The best of {repeats} whole processes on simulated files, with the slower of a declared "
+        "and an estimated β. SPA runs once, in memory, with 1,000 draws."
     )
     return [Figures("Ratios", method, ("work", "seconds", "ratio"), rows)]
 
@@ -42,7 +38,6 @@ def _mixing(repeats: int) -> list[Row]:
     wide = _losses(100_000, 100)
     files = (
         ("`mixing --losses`, 100,000 × 100", wide, ("--losses",)),
-        ("`mixing --losses`, 1,000,000 × 10", _losses(10**6, 10), ("--losses",)),
         (
             "`mixing`, 1,000,000 dated rows of 5 forecasts",
             _forecasts(10**6, 5),
@@ -61,10 +56,7 @@ def _mixing(repeats: int) -> list[Row]:
                 repeats=repeats,
             )
         slowest.append(max(declared, estimated))
-        rows += [
-            (f"{work}, β {how}", f"{own:.2f}", f"{own / bare:.2f} × `read_csv`")
-            for how, own in (("declared", declared), ("estimated", estimated))
-        ]
+        rows.append((work, f"{slowest[-1]:.2f}", f"{slowest[-1] / bare:.2f} × `read_csv`"))
     spa = SPA(np.zeros(len(wide)), wide.to_numpy(), reps=1000, studentize=False, seed=0)
     (peer,) = fastest(spa.compute, repeats=1)
     return [
@@ -85,30 +77,6 @@ def _forecasts(rows: int, columns: int) -> pd.DataFrame:
     frame = pd.DataFrame((20 + _ar_half(rows, columns + 1)).round(6)).add_prefix("model_")
     frame.insert(0, "ds", pd.date_range("2020-01-01", periods=rows, freq="min"))
     return frame.rename(columns={"model_0": "y"})
-
-
-def _rademacher(repeats: int) -> Row:
-    rng = np.random.default_rng(0)
-    matrix = rng.random((100_000, 1000), dtype=np.float32)
-    signs = np.sign(rng.random((1000, 100_000), dtype=np.float32) - 0.5)
-    assert rademacher_average(matrix, rng).draws == len(signs)
-    own, product = fastest(
-        partial(rademacher_average, matrix, rng), partial(np.matmul, signs, matrix), repeats=repeats
-    )
-    work = "Rademacher average, 100,000 × 1,000, 1,000 draws"
-    return work, f"{own:.2f}", f"{product / own:.0%} of the product's rate"
-
-
-def _upper_limit(repeats: int) -> Row:
-    values = np.random.default_rng(0).random(1_000_000)
-    own, sorting = fastest(
-        partial(upper_limit, values, 0.05), partial(np.sort, values), repeats=3 * repeats
-    )
-    return (
-        "U, 1,000,000 distinct values",
-        f"{own:.3f}",
-        f"{own / sorting:.1f} × sorting",
-    )
 
 
 def _help(repeats: int) -> Row:

@@ -557,7 +557,7 @@ def individual(
     pattern: str = "pattern",
     features: str | Iterable[str] | None = None,
     pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
-    thresholds: float | Iterable[float] | None = None,
+    thresholds: float | Iterable[float] | Literal["all"] | None = None,
     max_size: int | None = None,
     alpha: float = 0.5,
     delta: float = 0.05,
@@ -610,7 +610,8 @@ def individual(
         pattern: Column of pattern labels. Default: pattern.
         features: Columns to compare. By default, a score is learned from all.
         pairs: A matcher's scored pairs.
-        thresholds: Largest distances, or lowest scores, that link.
+        thresholds: Largest distances, or lowest scores, that link; 'all' finds and certifies the
+            best.
         max_size: No pattern has more members.
         alpha: Weight of misses; false links get the rest. Default: 0.5.
         delta: The bound may fail with this probability. Default: 0.05.
