@@ -38,6 +38,8 @@ def test_a_shipped_config_gives_the_released_report(pbound, name):
     fresh = pbound(saved["engine"], "--config", RELEASED / f"{name}.yaml", "--json").report
     released, now = ({row["id"] for row in report.pop("warnings")} for report in (saved, fresh))
     assert (released - now, now - released) == CHANGED_WARNINGS[name]
+    if saved["engine"] == "individual":
+        assert fresh["published"].pop()["id"] == "theorem-5.2-repaired"
     assert not list(differences(saved, fresh))
 
 
