@@ -1,20 +1,15 @@
-"""Agglomeration: clusters merge while their records are, on average, alike enough."""
+"""Pairs with a local score in, clusters out."""
 
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.data.batches import weighted_spans
-from pattern_bounds.patterns.data.patterns import Runs
+from pattern_bounds.patterns.matching.cluster.merging import average_linkage
 from pattern_bounds.patterns.matching.local.cluster.scored import CandidatePairs
 
-# A cluster is judged by this many of its records, so a large one costs no more than a small one.
-DELEGATES = 8
 # In log-odds. Two records of one pattern may share nothing, so no pair objects more than this.
 MOST_OBJECTION = 4.0
-PAIRS_AT_ONCE = 2**21
 
 
 @dataclass(frozen=True)
@@ -31,82 +26,7 @@ class Judge:
         return np.maximum(self.odds(scores), -MOST_OBJECTION)
 
 
-@dataclass(frozen=True)
-class Delegates:
-    """Each cluster's first few `records`. Records are in the order of a hash, so it is a sample."""
-
-    records: Ints
-    runs: Runs
-
-    @classmethod
-    def of(cls, clusters: Ints, members: Ints) -> "Delegates":
-        """`members` are the records of the clusters that will be asked for."""
-        sizes = np.bincount(clusters[members], minlength=len(clusters))
-        runs = Runs(np.cumsum(sizes) - sizes, np.minimum(sizes, DELEGATES))
-        return cls(members[np.argsort(clusters[members], kind="stable")], runs)
-
-    def members(self, clusters: Ints) -> tuple[Ints, Ints]:
-        """For each delegate of each of these clusters: the cluster's position, and the record."""
-        position, place = self.runs[clusters].members()
-        return position, self.records[place]
-
-
 def agglomerate(pairs: CandidatePairs, judge: Judge) -> Ints:
-    """Each record's cluster, named after one of its records."""
-    clusters: Ints = np.arange(pairs.count)
     passing = pairs.scores >= judge.threshold
-    left, right, support = pairs.left[passing], pairs.right[passing], pairs.scores[passing]
-    support = judge.votes(support)
-    while len(left):
-        moves = _merges(left, right, support, np.bincount(clusters, minlength=pairs.count))
-        clusters = moves[clusters]
-        changed = np.bincount(moves, minlength=pairs.count) != 1
-        stale = changed[left] | changed[right]
-        new_left, new_right = _distinct(moves[left[stale]], moves[right[stale]], pairs.count)
-        new_support = _support(pairs, judge, clusters, new_left, new_right)
-        # A link that fails is dropped: a mean can pass again only if another part's link does.
-        passing = new_support >= 0
-        left = np.concatenate([left[~stale], new_left[passing]])
-        right = np.concatenate([right[~stale], new_right[passing]])
-        support = np.concatenate([support[~stale], new_support[passing]])
-    return clusters
-
-
-def _merges(left: Ints, right: Ints, support: Floats, sizes: Ints) -> Ints:
-    """Where each cluster goes in this round. The best link of all is always among the merges."""
-    names = np.arange(len(sizes))
-    # Ties go by a hash. By position, a run of equal links would merge one pair a round.
-    ties = pd.util.hash_array(left.astype(np.int64) * len(sizes) + right)
-    order = np.lexsort((ties, support))
-    best = np.full(len(sizes), -1)
-    for side in (left, right):
-        np.maximum.at(best, side[order], np.arange(len(order)))
-    link = order[best]
-    choice = np.where(best < 0, names, left[link] + right[link] - names)
-    larger = (sizes[choice] > sizes) | ((sizes[choice] == sizes) & (choice < names))
-    mutual = larger & (choice[choice] == names)
-    # A newcomer hardly changes a large cluster, which may therefore take many in one round.
-    joins = larger & (sizes[choice] >= DELEGATES) & (sizes[choice] >= 2 * sizes)
-    moving = mutual | (joins & ~(mutual | joins)[choice])
-    return np.where(moving, choice, names)
-
-
-def _distinct(left: Ints, right: Ints, count: int) -> tuple[Ints, Ints]:
-    keys = np.minimum(left, right) * count + np.maximum(left, right)
-    return np.divmod(np.unique(keys[left != right]), count)
-
-
-def _support(
-    pairs: CandidatePairs, judge: Judge, clusters: Ints, left: Ints, right: Ints
-) -> Floats:
-    """The mean vote of the pairs between two clusters, whether or not the search found them."""
-    asked = np.zeros(len(clusters), dtype=bool)
-    asked[left] = asked[right] = True
-    delegates = Delegates.of(clusters, np.flatnonzero(asked[clusters]))
-    counts = delegates.runs.sizes[left] * delegates.runs.sizes[right]
-    totals = np.zeros(len(left))
-    for some in weighted_spans(counts, PAIRS_AT_ONCE):
-        link, first = delegates.members(left[some])
-        position, second = delegates.members(right[some][link])
-        totals[some] = np.bincount(link[position], judge.votes(pairs(first[position], second)))
-    return totals / counts
+    links = pairs.left[passing], pairs.right[passing], judge.votes(pairs.scores[passing])
+    return average_linkage(pairs.count, *links, lambda *ends: judge.votes(pairs(*ends)))

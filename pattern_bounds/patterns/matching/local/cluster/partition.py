@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.matching.local.cluster.merging import Delegates, Judge, agglomerate
+from pattern_bounds.patterns.matching.cluster.merging import Delegates
+from pattern_bounds.patterns.matching.local.cluster.merging import Judge, agglomerate
 from pattern_bounds.patterns.matching.local.cluster.scored import CandidatePairs
 from pattern_bounds.threads import slices
 

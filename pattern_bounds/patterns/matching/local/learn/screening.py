@@ -6,13 +6,10 @@ import numpy as np
 
 from pattern_bounds.arrays import Ints
 from pattern_bounds.patterns.data.batches import crossed
+from pattern_bounds.patterns.matching.features.prepared import ID_NAME
 from pattern_bounds.patterns.matching.local.features.values import Values
 from pattern_bounds.patterns.matching.local.learn.split import TrainingRecords, pairs_within
 
-ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|guid|rowid|rownum)$|^(id[\W_]|unnamed: \d+$)"
-    r"|^(index|idx|key|pk|#|(row|line|rec|record)([\W_]?(no|num|number|index))?)$)|[a-z]I[dD]$"
-)
 SERIAL = re.compile(r"(?=.*\d)[\w#:/-]+")
 FEWEST_TO_JUDGE = 6
 SELDOM = 0.1

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.patterns.matching.features.text import POINT_BITS, SPACE
 from pattern_bounds.patterns.matching.local.search.hashing import Hashes, mixed, uniform
 from pattern_bounds.patterns.matching.local.search.text import CELLS_AT_ONCE, TextColumn, Vocabulary
-from pattern_bounds.patterns.matching.local.search.words import POINT_BITS, SPACE, Words
+from pattern_bounds.patterns.matching.local.search.words import Words
 from pattern_bounds.progress import tracked
 from pattern_bounds.threads import slices
 

@@ -1,0 +1,1 @@
+"""Compared pairs and any answers in, match weights out."""

@@ -1,0 +1,157 @@
+"""Comparison vectors and their labels in, match weights out.
+
+The model is a logistic regression that adds up one rising curve for each comparison.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular
+from scipy.optimize import nnls
+from scipy.special import expit
+from threadpoolctl import ThreadpoolController
+
+from pattern_bounds.arrays import Floats, Ints
+from pattern_bounds.patterns.matching.features.comparisons import TOP, UNKNOWN, Comparison, Measure
+from pattern_bounds.randomness import stream
+
+# A curve is straight between these levels. Saved models rely on them.
+KNOTS: dict[Measure, tuple[int, ...]] = {
+    "spelling": (0, 30, 50, 65, 80, 90, 99, 100),
+    "rarity": (0, 12, 30, 45, 60, 100),
+    "start": (0, 30, 99, 100),
+    "contained": (0, 30, 60, 90, 100),
+    "covered": (0, 30, 60, 90, 100),
+    "words": (0, 25, 45, 70, 100),
+    "numbers": (0, 50, 100),
+    "closeness": (0, 6, 12, 20, 30, 45, 100),
+    "gap": (20, 32, 44, 56, 68, 80, 99, 100),
+    "cosine": (0, 15, 30, 45, 60, 75, 90, 100),
+    "codes": (0, 50, 80, 100),
+}
+PENALTY = 1.0
+MOST_STEPS, SETTLED = 25, 0.02
+MOST_EXAMPLES = 8000
+DIGITS = 3
+
+
+@dataclass(frozen=True)
+class Curves:
+    """For each comparison, its weight at each knot and then where it is UNKNOWN."""
+
+    comparisons: Sequence[Comparison]
+    weights: Sequence[Sequence[float]]
+    base: float
+
+    def terms(self, levels: Ints) -> Iterator[Floats]:
+        """What each comparison in turn adds to each pair's log-odds."""
+        for comparison, weights, row in zip(self.comparisons, self.weights, levels, strict=True):
+            table = np.interp(np.arange(UNKNOWN + 1), KNOTS[comparison.measure], weights[:-1])
+            table[UNKNOWN] = weights[-1]
+            yield table[row]
+
+    def __call__(self, levels: Ints) -> Floats:
+        odds = np.full(levels.shape[1], self.base)
+        for term in self.terms(levels):
+            odds += term
+        return odds
+
+
+@dataclass(frozen=True)
+class TrainingPairs:
+    """`labels` are chances of a match. `offsets` are log-odds that the curves need not explain."""
+
+    levels: Ints
+    labels: Floats
+    weights: Floats
+    offsets: Floats
+
+    @classmethod
+    def sampled(
+        cls, levels: Ints, labels: Floats, odds: Floats, most: int = MOST_EXAMPLES
+    ) -> "TrainingPairs":
+        """Matches, and pairs whose rough log-odds are high, are kept. A few stand for the rest."""
+        chances = np.clip(expit(odds + 3) + labels, 0.02, 1)
+        chances *= min(1, most / max(chances.sum(), 1))
+        kept = np.flatnonzero(stream(0, "training pairs").random(len(labels)) < chances)
+        return cls(levels[:, kept], labels[kept], 1 / chances[kept], np.zeros(len(kept)))
+
+    def __add__(self, other: "TrainingPairs") -> "TrainingPairs":
+        both = zip(vars(self).values(), vars(other).values(), strict=True)
+        return TrainingPairs(*(np.concatenate(parts, axis=-1) for parts in both))
+
+
+def fit_curves(
+    comparisons: Sequence[Comparison], pairs: TrainingPairs, penalty: float = PENALTY
+) -> Curves:
+    """Ridge regression on each curve's rises, none of which is negative."""
+    bases = [
+        _basis(KNOTS[comparison.measure], row, pairs)
+        for comparison, row in zip(comparisons, pairs.levels, strict=True)
+    ]
+    blocks = [basis[row] for basis, row in zip(bases, pairs.levels, strict=True)]
+    design = np.hstack([*blocks, np.ones((len(pairs.labels), 1), dtype=np.float32)])
+    ends = np.cumsum([basis.shape[1] for basis in bases])
+    lowest = np.zeros(design.shape[1])
+    lowest[ends - 1] = lowest[-1] = -100
+    # A level that no pair has keeps a weight of 0.
+    used = np.r_[np.ptp(design[:, :-1], axis=0) > 0 if len(design) else lowest[:-1] > 0, True]
+    slopes = np.zeros(len(used))
+    # One thread keeps the last digits the same.
+    with THREADS.limit(limits=1):
+        slopes[used] = _newton(design[:, used], pairs, lowest[used], penalty)
+    *own, base = np.split(slopes, ends)
+    weights = [
+        (basis[[*KNOTS[comparison.measure], UNKNOWN]] @ slope).round(DIGITS).tolist()
+        for comparison, basis, slope in zip(comparisons, bases, own, strict=True)
+    ]
+    return Curves(comparisons, weights, round(float(base[0]), DIGITS))
+
+
+THREADS = ThreadpoolController()
+
+
+def _basis(knots: tuple[int, ...], levels: Ints, pairs: TrainingPairs) -> Floats:
+    """By level: a ramp between each two knots, and a mark for UNKNOWN."""
+    ramps = np.clip((np.arange(TOP + 1)[:, None] - knots[:-1]) / np.diff(knots), 0, 1)
+    # Centred between the classes, so that an empty cell is neutral unless the pairs show otherwise.
+    seen = [
+        np.bincount(levels, pairs.weights * share, UNKNOWN + 1)[: TOP + 1] + 1e-9
+        for share in (pairs.labels, 1 - pairs.labels)
+    ]
+    middle = (seen[0] / seen[0].sum() + seen[1] / seen[1].sum()) / 2
+    basis = np.zeros((UNKNOWN + 1, len(knots)), dtype=np.float32)
+    basis[: TOP + 1, :-1] = ramps - middle @ ramps
+    basis[UNKNOWN, -1] = 1
+    return basis
+
+
+def _newton(design: Floats, pairs: TrainingPairs, lowest: Floats, penalty: float) -> Floats:
+    """Projected Newton steps, for the bounds that scikit-learn's solvers lack."""
+    penalties = np.append(np.full(len(lowest) - 1, penalty), 0.01)
+
+    def loss(slopes: Floats) -> tuple[float, Floats]:
+        odds = design @ slopes.astype(np.float32) + pairs.offsets
+        misfit = pairs.weights @ (np.logaddexp(0, odds) - pairs.labels * odds)
+        return float(misfit + penalties @ slopes**2 / 2), expit(odds)
+
+    slopes = np.zeros(len(lowest))
+    value, chances = loss(slopes)
+    for _ in range(MOST_STEPS):
+        pulls = (pairs.weights * (chances - pairs.labels)).astype(np.float32)
+        spreads = pairs.weights * chances * (1 - chances)
+        telling = spreads > 1e-4
+        scaled = design[telling] * np.sqrt(spreads[telling], dtype=np.float32)[:, None]
+        hessian = (scaled.T @ scaled).astype(float)
+        # The small addition covers the rounding of single precision.
+        root = cholesky(hessian + np.diag(penalties + 1e-5 * np.diag(hessian)))
+        gradient = solve_triangular(root, pulls @ design + penalties * slopes, trans="T")
+        target = root @ (slopes - lowest) - gradient
+        step = nnls(root, target, maxiter=30 * len(slopes))[0] + lowest - slopes
+        while (tried := loss(slopes + step))[0] > value and np.abs(step).max() > SETTLED:
+            step /= 2
+        slopes, (value, chances) = slopes + step, tried
+        if np.abs(step).max() <= SETTLED:
+            break
+    return np.maximum(slopes, lowest)

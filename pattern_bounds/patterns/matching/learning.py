@@ -1,0 +1,104 @@
+"""Compared pairs, and any answers, in; match weights out, by training on provisional labels."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit, logit
+
+from pattern_bounds.arrays import Floats
+from pattern_bounds.patterns.matching.answers import PairAnswers
+from pattern_bounds.patterns.matching.cluster.constraints import Constraints
+from pattern_bounds.patterns.matching.cluster.linking import Linking
+from pattern_bounds.patterns.matching.compared import ComparedPairs
+from pattern_bounds.patterns.matching.features.comparisons import TOP, Comparison
+from pattern_bounds.patterns.matching.learn.curves import Curves, TrainingPairs, fit_curves
+from pattern_bounds.patterns.matching.learn.fellegi_sunter import match_chances
+from pattern_bounds.patterns.matching.learn.rivals import margins, rivalry, slots
+from pattern_bounds.progress import tracked
+
+PAIRED_ROUNDS, GROUPED_ROUNDS = 8, 1
+# A pair starts at even odds if it closes this share of the gap between its best rival and equality.
+CLEAR_LEAD, LEAD_SLOPE = 0.2, 12
+# Records this alike are near copies. If many have two such in one table, links are not paired.
+NEAR_COPY, MANY_SECOND_COPIES = 75, 0.2
+# The provisional labels together weigh as much as this many answers on doubtful pairs.
+GUESS_IN_ANSWERS = 200
+ANSWER_WEIGHT = 4.0
+WRONG_ANSWERS = 0.02
+
+
+@dataclass(frozen=True)
+class Learning:
+    curves: Curves
+    paired: bool
+
+
+def from_records(compared: ComparedPairs) -> Learning:
+    if is_paired(compared):
+        return Learning(_from_best_matches(compared), True)
+    chances = match_chances(compared)
+    rough = np.maximum(logit(np.clip(chances, 1e-4, 0.99)), rough_odds(compared) - 4)
+    curves = fit_to(compared, chances, rough)
+    unanswered = Constraints(compared.records, PairAnswers.none())
+    for _ in range(GROUPED_ROUNDS):
+        linking = Linking(compared, curves, False, unanswered)
+        together = linking.clusters[compared.left] == linking.clusters[compared.right]
+        if together.any():
+            curves = fit_to(compared, together.astype(float), linking.odds)
+    return Learning(curves, False)
+
+
+def with_answers(compared: ComparedPairs, before: Learning, constraints: Constraints) -> Learning:
+    """The weights move from `before` as far as the answers bear out.
+
+    Questions are chosen by their comparisons alone, so they do not bias a logistic regression.
+    """
+    answers = constraints.answers
+    linking = Linking(compared, before.curves, before.paired, constraints)
+    guess = TrainingPairs.sampled(compared.levels, expit(linking.own_odds), linking.own_odds)
+    doubtful = 4 * float((guess.weights * guess.labels * (1 - guess.labels)).sum())
+    guess = replace(guess, weights=guess.weights * min(1, GUESS_IN_ANSWERS / max(doubtful, 1)))
+    answered = TrainingPairs(
+        compared.levels_of(answers.left, answers.right),
+        np.where(answers.same, 1 - WRONG_ANSWERS, WRONG_ANSWERS),
+        np.full(len(answers), ANSWER_WEIGHT),
+        np.maximum(linking.from_rivals(answers.left, answers.right), -3),
+    )
+    return Learning(fit_curves(compared.comparer.comparisons, guess + answered), before.paired)
+
+
+def is_paired(compared: ComparedPairs) -> bool:
+    """Whether a record seldom has two matches in one table."""
+    if compared.records.links != "across":
+        return compared.records.links == "one-to-one"
+    near = cosines(compared) >= NEAR_COPY
+    copies = [
+        np.bincount(end) for end in slots(compared, compared.left[near], compared.right[near])
+    ]
+    return all((counts > 1).sum() <= MANY_SECOND_COPIES * (counts > 0).sum() for counts in copies)
+
+
+def cosines(compared: ComparedPairs) -> Floats:
+    return compared.levels[compared.comparer.comparisons.index(Comparison(None, "cosine"))] * 1.0
+
+
+def rough_odds(compared: ComparedPairs) -> Floats:
+    """Good enough to tell which pairs to keep in a sample."""
+    return (cosines(compared) - TOP / 2) / 8
+
+
+def fit_to(compared: ComparedPairs, labels: Floats, odds: Floats) -> Curves:
+    pairs = TrainingPairs.sampled(compared.levels, labels, odds)
+    return fit_curves(compared.comparer.comparisons, pairs)
+
+
+def _from_best_matches(compared: ComparedPairs) -> Curves:
+    """EM from the pairs that lead their rivals. The rivals show what look-alikes are like."""
+    lead, rival = margins(compared, cosines(compared))
+    chances = (lead > 0) * expit(LEAD_SLOPE * (lead / (TOP + 5 - rival) - CLEAR_LEAD))
+    odds = rough_odds(compared)
+    for _ in tracked(range(PAIRED_ROUNDS), "Learning"):
+        curves = fit_to(compared, chances, odds)
+        odds = curves(compared.levels)
+        chances = expit(odds + rivalry(compared, odds, chances).of_pairs)
+    return curves

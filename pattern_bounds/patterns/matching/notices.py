@@ -1,0 +1,47 @@
+"""Prepared records and their clusters in, the matcher's warnings out."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pattern_bounds.arrays import Ints
+from pattern_bounds.patterns.matching.features.prepared import PreparedRecords
+from pattern_bounds.reading.context import shown
+from pattern_bounds.report.result import Notice
+
+MOST_NAMED = 3
+# Stray cells are usual. More than this share suggests another format, or another column.
+MANY_MISFITS = 0.2
+
+
+def notices_of(records: PreparedRecords, clusters: Ints) -> Iterator[Notice]:
+    if faults := list(_unlike_training(records)):
+        text = f"Unlike the model's records, {_some(faults)}. Check that the columns hold the same."
+        yield Notice(id="unlike-training", text=text)
+    if named := [
+        f"{shown(one.value)} in {shown(one.column)} ({one.rows:,} rows)"
+        for one in records.placeholders
+    ]:
+        text = f"Counted as empty, since many unrelated records share it: {_some(named)}."
+        yield Notice(id="common-value", text=text)
+    if len(np.unique(clusters)) == len(clusters):
+        text = "No duplicates were found. If you know of some, give a few with --answers."
+        yield Notice(id="no-duplicates", text=text)
+
+
+def _unlike_training(records: PreparedRecords) -> Iterator[str]:
+    """Without a model, no such column is among the fields."""
+    for field in records.fields:
+        unread = np.isnan(field.numbers) & (field.counts > 0)
+        cells = int(field.counts[unread].sum())
+        if not field.counts.any():
+            yield f"{shown(field.name)} is empty"
+        elif field.kind in ("number", "code", "date") and cells > MANY_MISFITS * field.counts.sum():
+            example = shown(min(field.written[unread]))
+            kind = f"that are no {field.kind}, such as {example}"
+            yield f"{shown(field.name)} has {cells:,} cells {kind}"
+
+
+def _some(items: Sequence[str]) -> str:
+    more = f"; {len(items) - MOST_NAMED} more" if len(items) > MOST_NAMED else ""
+    return "; ".join(items[:MOST_NAMED]) + more

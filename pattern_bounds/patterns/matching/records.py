@@ -1,0 +1,26 @@
+"""The matcher's input: aligned columns of text, and which of their rows may be linked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pattern_bounds.arrays import Ints, Texts
+from pattern_bounds.options.reading import FileOptions
+
+Links = Literal["all", "across", "one-to-one"]
+
+
+@dataclass(frozen=True)
+class RecordSet:
+    """A cell is "" where it is empty. `tables` and `collections` count from 0.
+
+    No link crosses a collection. `ids` are never compared: they only break ties between rows that
+    are equal in every column.
+    """
+
+    columns: Mapping[str, Texts]
+    tables: Ints | None = None
+    collections: Ints | None = None
+    links: Links = "all"
+    reading: FileOptions = field(default_factory=FileOptions)
+    ids: Texts | None = None

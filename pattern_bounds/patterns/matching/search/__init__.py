@@ -1,0 +1,1 @@
+"""Records in, their nearest neighbours out: blocking, with no labels."""
