@@ -46,7 +46,8 @@ class Matcher:
         own = float(f"{np.log(model.rivals / model.links):.4g}")
         shift = 0.0 if threshold is None else threshold - own
         linking = Linking(self.compared, learning.curves, learning.paired, constraints, shift)
-        return Matching(linking, model, own)
+        unchanged = None if len(constraints.answers) else self._model
+        return Matching(linking, unchanged or model, own)
 
     @cached_property
     def _unanswered(self) -> Learning:

@@ -1,7 +1,8 @@
 """A table's distinct records, in an order that depends on their content, and their pair score."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,12 @@ from pattern_bounds.patterns.data.patterns import content_keys
 from pattern_bounds.patterns.matching.local.cluster import notices
 from pattern_bounds.patterns.matching.local.cluster.stand_ins import without_stand_ins
 from pattern_bounds.patterns.matching.local.features.comparisons import Feature
-from pattern_bounds.patterns.matching.local.features.saved import Distance, Learned, PairModel
+from pattern_bounds.patterns.matching.local.features.saved import (
+    POINTS_PER_UNIT,
+    Distance,
+    Learned,
+    PairModel,
+)
 from pattern_bounds.patterns.matching.local.features.values import Values, read_learned
 from pattern_bounds.patterns.matching.local.learn.score import AppliedScore
 from pattern_bounds.patterns.matching.local.search.from_features import similar_pairs
@@ -32,6 +38,7 @@ class DistinctRecords:
     """Rows that the score cannot tell apart are one record: `of_row`, first seen at `first_rows`.
 
     `compare` takes rows, and `search` gives the pairs of records that are worth scoring.
+    `weights` splits the score of two rows by column, and gives nothing for a distance.
     """
 
     of_row: Ints
@@ -39,6 +46,7 @@ class DistinctRecords:
     compare: Callable[[Ints, Ints], Floats]
     search: Callable[[], tuple[Ints, Ints]]
     warnings: tuple[Notice, ...] = ()
+    weights: Callable[[int, int], dict[str, float]] = field(default=lambda left, right: {})
 
     def __len__(self) -> int:
         return len(self.first_rows)
@@ -90,7 +98,17 @@ def _by_learned_score(
         score,
         lambda: similar_pairs(features.values(), first, collections[first]),
         (*warnings, *notices.stand_ins(stand_ins)),
+        partial(_weights, model, score),
     )
+
+
+def _weights(model: Learned, score: AppliedScore, left: int, right: int) -> dict[str, float]:
+    weights = dict.fromkeys(model.names, 0.0)
+    for term, compare in zip(model.terms, score.comparisons, strict=True):
+        points = term.points[compare(np.array([left]), np.array([right]))[0]]
+        for name in term.columns:
+            weights[name] += points / POINTS_PER_UNIT / len(term.columns)
+    return weights
 
 
 def _by_distance(coordinates: list[Floats], collections: Ints) -> DistinctRecords:

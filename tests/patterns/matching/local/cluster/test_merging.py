@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from pattern_bounds.patterns.data.accuracy import bcubed
+from pattern_bounds.patterns.matching.cluster.merging import DELEGATES
 from pattern_bounds.patterns.matching.local.cluster.merging import (
-    DELEGATES,
     MOST_OBJECTION,
     Judge,
     agglomerate,

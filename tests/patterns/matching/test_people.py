@@ -1,12 +1,13 @@
 from pathlib import Path
 
+from simulations import two_tables
 from simulations.people import FEATURES, people, sample_files
 
-SAMPLES = Path(__file__).parents[4] / "sample_data"
+SAMPLES = Path(__file__).parents[3] / "sample_data"
 
 
 def test_the_simulator_still_gives_the_sample_files():
-    for name, text in sample_files().items():
+    for name, text in (sample_files() | two_tables.sample_files()).items():
         assert (SAMPLES / name).read_text(encoding="utf-8").splitlines() == text.splitlines()
 
 
