@@ -467,14 +467,25 @@ def compare(
     """
 
 def discover(
-    data: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    data: str
+    | PathLike[str]
+    | DataFrame
+    | NDArray[Any]
+    | Sequence[str | PathLike[str] | DataFrame | NDArray[Any]]
+    | Mapping[str, str | PathLike[str] | DataFrame | NDArray[Any]]
+    | None = None,
     *,
-    train: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
-    pattern: str = "pattern",
-    model: str | PathLike[str] | None = None,
     into: str | PathLike[str] | None = None,
-    threshold: float | None = None,
-    collection: str | None = None,
+    links: Literal["all", "across", "one-to-one"] | None = None,
+    questions_into: str | PathLike[str] | None = None,
+    answers: str
+    | PathLike[str]
+    | DataFrame
+    | NDArray[Any]
+    | Iterable[str | PathLike[str] | DataFrame | NDArray[Any]]
+    | None = None,
+    train: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    previous: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     delta: float = 0.05,
     output: str | PathLike[str] | None = None,
     plot: str | PathLike[str] | None = None,
@@ -495,29 +506,41 @@ def discover(
     side_reading: str | None = None,
     id: str | None = None,
     source: str | None = None,
+    pattern: str = "pattern",
     no_label: str | Iterable[str] | None = None,
     true_pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
-    unlabelled: Literal["singleton", "drop"] | None = None,
+    names: str | Iterable[str] | None = None,
+    align: str | Iterable[str] | None = None,
+    collection: str | None = None,
     features: str | Iterable[str] | None = None,
+    model: str | PathLike[str] | None = None,
+    threshold: float | None = None,
+    unlabelled: Literal["singleton", "drop"] | None = None,
     fit_share: float | None = None,
     max_size: int | None = None,
+    ask: int | None = None,
+    why: str | Iterable[str] | None = None,
     save_model: str | PathLike[str] | None = None,
+    changes_into: str | PathLike[str] | None = None,
+    overwrite: bool = False,
+    canonical_into: str | PathLike[str] | None = None,
     pairs_into: str | PathLike[str] | None = None,
+    raw_cells: bool = False,
     config: str | PathLike[str] | None = None,
 ) -> Discovery:
-    """Find the patterns in new records, from a few labelled ones.
+    """Group the records of one table or several, with or without labels.
 
     The keywords are the options of `pbound discover`. Bad input raises InputError.
 
     Args:
-        data: A path, a DataFrame or a NumPy array.
-        train: Labelled records to learn a model from.
-        pattern: Column of pattern labels. Default: pattern.
-        model: A model from --save-model.
-        into: A new CSV file for the rows, with their patterns. Default: standard output.
-        threshold: Lowest score, or largest distance, that links. Default: chosen for the data's
-            size.
-        collection: Never link across its values; 'collection' is found.
+        data: A path, a DataFrame or a NumPy array; or several in a list, or by name in a dict.
+        into: The rows with their patterns: CSV, .parquet or .xlsx. Default: standard output.
+        links: Which records may be linked; across for several files, and all for one. One of: all,
+            across, one-to-one.
+        questions_into: The pairs whose answers would help most.
+        answers: Pairs judged the same or not, or audit folders.
+        train: Labelled records to learn from.
+        previous: An earlier output, whose patterns keep their numbers.
         delta: The bound may fail with this probability. Default: 0.05.
         output: Also write the JSON report here.
         plot: Draw the result as PNG, SVG or PDF.
@@ -540,14 +563,26 @@ def discover(
             decimal=,'.
         id: Column of ids; 'id' and 'unique_id' are found.
         source: Column of each record's table; 'source_dataset' is found.
+        pattern: Column of pattern labels. Default: pattern.
         no_label: Labels that count as empty, such as NA or -1.
         true_pairs: Labels as pairs of ids, in place of --pattern.
-        unlabelled: What an empty pattern label means. One of: singleton, drop.
+        names: The tables' names. Default: the files'.
+        align: Pair columns by hand, as in 'First=given,name=first+last'.
+        collection: Never link across its values; 'collection' is found.
         features: Columns to compare.
+        model: A model from --save-model.
+        threshold: Lowest score, or largest distance, that links. Default: chosen for the data.
+        unlabelled: What an empty pattern label means. One of: singleton, drop.
         fit_share: Share of the labels that the score learns from.
         max_size: For the bound: no pattern is larger.
+        ask: How many questions to write; 50.
+        why: Explain a link or its absence: 4,17 or a:4,b:17.
         save_model: Also save the model.
-        pairs_into: A new CSV file for the scored pairs.
+        changes_into: What became of each pattern since --previous.
+        overwrite: Replace the files that are written.
+        canonical_into: One row for each pattern.
+        pairs_into: The scored pairs.
+        raw_cells: Put no apostrophe before cells that look like formulas.
         config: A YAML file of these options. Keywords beat it.
     """
 

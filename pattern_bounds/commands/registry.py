@@ -34,12 +34,13 @@ _SIMULATOR: dict[str, Any] = {"show": "report.page:show_lines", "argument": None
 _ENTRIES = (
     Command(
         "discover",
-        "Find the patterns in new records, from a few labelled ones.",
-        "pbound discover new.csv --train labelled.csv --into found.csv",
+        "Group the records of one table or several, with or without labels.",
+        "pbound discover a.csv b.csv --into found.csv",
         "patterns.discover.options:DiscoverOptions",
         "patterns.discover_command:run",
         show="patterns.discover.text:show",
         draw="patterns.discover.plot:compose",
+        argument="TABLES",
     ),
     Command(
         "audit draw",

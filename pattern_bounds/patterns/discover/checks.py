@@ -1,11 +1,11 @@
-"""A table in, a refusal out if `discover` cannot take it, before any long work."""
+"""Tables, a model and options in, a refusal out if they do not suit, before any long work."""
 
-import numpy as np
-import pandas as pd
-
-from pattern_bounds.arrays import Ints
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.discover.rows import ADDED
+from pattern_bounds.options.declare import flag
+from pattern_bounds.patterns.discover.options import SHEETS, DiscoverOptions
+from pattern_bounds.patterns.discover.output.formats import check_writable
+from pattern_bounds.patterns.discover.tables.load import HIGHEST, Tables
+from pattern_bounds.patterns.model.file import Model
 from pattern_bounds.reading.table import Table
 
 MOST_ROWS = 2_000_000
@@ -13,35 +13,47 @@ MOST_CELLS_COMPARED = 30_000_000
 SPLIT = "Split it by a column that patterns never cross, such as a region."
 
 
-def check_table(table: Table) -> None:
+def check_tables(tables: Tables, options: DiscoverOptions) -> None:
+    table = tables.table
     if table.rows > MOST_ROWS:
         raise InputError(
             f"{table.name} has {table.rows:,} rows, and discover takes {MOST_ROWS:,}. {SPLIT}"
         )
-    for name in ADDED:
-        if (column := table.find(name)) is not None:
-            raise InputError(
-                f"{table.name} already has the column {column!r}, which discover adds. Rename it "
-                "or remove it."
-            )
+    if options.previous is not None and table.find(HIGHEST) in tables.columns:
+        raise InputError(
+            f"{table.name} already has the column {HIGHEST!r}, which --previous adds. Rename it."
+        )
+    for name in SHEETS:
+        if (path := getattr(options, name)) is not None:
+            check_writable(flag(name), path, table.rows if name == "into" else 0)
 
 
 def check_cells(table: Table, columns: int) -> None:
     if table.rows * columns > MOST_CELLS_COMPARED:
         raise InputError(
             f"{table.name} has {table.rows * columns:,} cells to compare, and discover takes "
-            f"{MOST_CELLS_COMPARED:,}. Train with fewer --features, or split the file."
+            f"{MOST_CELLS_COMPARED:,}. Name fewer with --features, or split the file."
         )
 
 
-def collection_codes(table: Table, column: str | None) -> Ints:
-    """Numbered by their labels, so that the order of the rows changes nothing."""
-    if column is None:
-        return np.zeros(table.rows, dtype=np.intp)
-    codes = table.codes(column)
-    if codes.empty is not None:
+def check_model(model: Model, options: DiscoverOptions, links: str) -> None:
+    if model.score.kind == "distance" and (options.threshold or 0) < 0:
+        raise InputError("A distance is never negative. Give a --threshold of 0 or more.")
+    earned = model.certificate
+    if earned and "delta" in options.model_fields_set and options.delta != earned.delta:
         raise InputError(
-            f"{table.place(int(codes.first_rows[codes.empty]), column)}: the collection is empty. "
-            "Fill it in, or remove the row."
+            f"The model's bound was earned with --delta {earned.delta:g}. Leave --delta "
+            "out, or train again with it."
         )
-    return pd.factorize(table.text(column, codes.first_rows), sort=True)[0][codes.of_row]
+    if model.tuning is None:
+        return
+    kind = "is a distance" if model.score.kind == "distance" else "was saved by an earlier release"
+    if links != "all":
+        raise InputError(
+            f"The model {kind}, and may link any two records. Give --links all, or leave --model "
+            "out to learn one."
+        )
+    if flags := options.given("answers", "questions_into"):
+        raise InputError(
+            f"The model {kind}, and cannot learn from answers. Leave out {flags[0]} or --model."
+        )

@@ -1,54 +1,148 @@
-"""A partition in, parts of its report out: sizes, notes and the audit command."""
+"""A grouping in, its report out."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.data.keys import Keys
-from pattern_bounds.patterns.discover.result import Size
+from pattern_bounds.patterns.discover import next_steps, notices
+from pattern_bounds.patterns.discover.linker import Grouping
+from pattern_bounds.patterns.discover.local_models import LocalMatching
+from pattern_bounds.patterns.discover.result import (
+    DOUBTFUL,
+    AlignedColumn,
+    AnswerCounts,
+    ChangeCounts,
+    Discovery,
+    DiscoveryData,
+    Explanation,
+    LearnedFrom,
+    NamedTable,
+    Size,
+)
+from pattern_bounds.patterns.discover.tables.load import Tables
 from pattern_bounds.reading.guess import Guess
-from pattern_bounds.report.shell import command_line
-
-DOUBTFUL = 0.8
 
 
-def sizes_of(patterns: Ints, confidence: Floats) -> tuple[Size, ...]:
-    sizes, of_row, rows = np.unique(
-        np.bincount(patterns)[patterns], return_inverse=True, return_counts=True
+def report(
+    grouping: Grouping,
+    *,
+    formulas: int = 0,
+    questions: int | None = None,
+    why: Explanation | None = None,
+) -> Discovery:
+    """`formulas` and `questions` count the cells that were guarded and the pairs asked."""
+    linker, matching, model, rows = (
+        grouping.linker,
+        grouping.matching,
+        grouping.model,
+        grouping.rows,
     )
-    doubtful = np.bincount(of_row[confidence < DOUBTFUL], minlength=len(sizes))
+    options, records, trained, previous = (
+        linker.options,
+        linker.records,
+        linker.trained,
+        linker.previous,
+    )
+    is_local, earned = isinstance(matching, LocalMatching), model.certificate
+    held_out = matching.held_out if isinstance(matching, LocalMatching) else model.held_out
+    about_labels = trained or earned
+    delta, same = (earned or options).delta, grouping.answers.decided()[2]
+    can_learn = not is_local and (held_out is None or questions is not None) and questions != 0
+    guesses = [*records.tables.guesses(), *grouping.answers.guesses]
+    guesses += [*(previous.guesses if previous else ()), *(trained.guesses if trained else ())]
+    found = Discovery(
+        schema_version=1,
+        engine="discover",
+        delta=delta,
+        data=_data(records.tables, guesses),
+        learned_from=_learned_from(grouping),
+        links=linker.links,
+        alignment=_alignment(records.tables),
+        answers=AnswerCounts(
+            same=int(same.sum()),
+            different=int((~same).sum()),
+            unknown_ids=grouping.answers.unknown_ids,
+            contradictory=len(matching.contradictory),
+        ),
+        patterns=int(matching.clusters.max()) + 1,
+        sizes=_sizes(matching.clusters, rows.confidence),
+        confidence_tenths=_tenths(rows.confidence),
+        score="distance" if model.score.kind == "distance" else "learned",
+        columns=model.score.names,
+        left_out=matching.left_out,
+        threshold=matching.threshold,
+        own_threshold=matching.own_threshold,
+        pairs_scored=matching.pairs_scored,
+        held_out=held_out,
+        certificate=earned,
+        score_is_certified=is_local and earned is not None,
+        changes=grouping.changes and ChangeCounts(**grouping.changes.counts()),
+        questions=questions,
+        why=why,
+        next_command=next_steps.next_command(records, options) if can_learn else None,
+        audit_command=next_steps.audit_command(records, options),
+        assumptions=earned.assumptions if earned else (),
+        warnings=(
+            *notices.about_labels(about_labels.warnings if about_labels else (), held_out),
+            *matching.warnings,
+            *notices.about_answers(grouping),
+            *(previous.warnings if previous else ()),
+            *notices.formulas(formulas),
+        ),
+        config=options.recorded() | {"delta": delta},
+    )
+    found._rows = rows
+    return found
+
+
+def _learned_from(grouping: Grouping) -> LearnedFrom:
+    if grouping.linker.options.model is not None:
+        return "model"
+    if grouping.linker.trained is not None:
+        return "labels"
+    return "answers" if len(grouping.answers.decided()[0]) else "records"
+
+
+def _data(tables: Tables, guesses: Sequence[Guess]) -> DiscoveryData:
+    # A run's files are usually saved alike, and one note then serves for all.
+    once: dict[str, Guess] = {}
+    for guess in guesses:
+        once.setdefault(guess.text, guess)
+    return DiscoveryData(
+        sha256=tables.table.sha256,
+        rows=tables.table.rows,
+        guesses=tuple(once.values()),
+        tables=tuple(
+            NamedTable(name=name, rows=part.rows, sha256=part.sha256)
+            for name, part in zip(tables.names, tables.parts, strict=True)
+        ),
+    )
+
+
+def _alignment(tables: Tables) -> tuple[AlignedColumn, ...]:
+    alignment = tables.alignment
+    parts = {part for split in alignment.splits.values() for part in split} - alignment.how.keys()
     return tuple(
-        Size(size=size, patterns=count // size, doubtful=unsure)
-        for size, count, unsure in zip(
-            sizes.tolist(), rows.tolist(), doubtful.tolist(), strict=True
+        AlignedColumn(
+            column=column,
+            by=alignment.how.get(column),
+            sources={tables.names[table]: own for table, own in origins.items()},
         )
+        for column, origins in alignment.origins.items()
+        if column not in parts
     )
 
 
-def tenths_of(confidence: Floats) -> tuple[int, ...]:
+def _sizes(clusters: Ints, confidence: Floats) -> tuple[Size, ...]:
+    sizes = np.bincount(clusters)
+    counts = np.bincount(sizes)
+    doubtful = np.bincount(sizes[clusters[confidence < DOUBTFUL]], minlength=len(counts))
+    return tuple(
+        Size(size=size, patterns=int(counts[size]), doubtful=int(doubtful[size]))
+        for size in np.flatnonzero(counts).tolist()
+    )
+
+
+def _tenths(confidence: Floats) -> tuple[int, ...]:
     return tuple(np.bincount(np.minimum(10 * confidence, 9).astype(int), minlength=10).tolist())
-
-
-def once_each(about_data: Sequence[Guess], about_labels: Sequence[Guess]) -> tuple[Guess, ...]:
-    """The two files are usually saved alike, and one note then serves for both."""
-    told = {guess.text for guess in about_data}
-    return (*about_data, *(guess for guess in about_labels if guess.text not in told))
-
-
-def audit_command(into: Path | None, keys: Keys) -> str:
-    """`audit` keeps `discovered` and `confidence` from the reviewer."""
-    rows = into or Path("found.csv")
-    words = ["pbound", "audit", "draw", _path(rows), "--predicted", "discovered"]
-    if keys.id_column not in (None, "id"):
-        words += ["--id", str(keys.id_column)]
-    if keys.id_column is not None and keys.source_column is not None:
-        words += ["--source", keys.source_column]
-    if keys.collection_column is not None:
-        words += ["--collection", keys.collection_column]
-    return command_line([*words, "--into", _path(rows.with_name(f"{rows.stem}-audit"))])
-
-
-def _path(path: Path) -> str:
-    return f"./{path}" if str(path).startswith("-") else str(path)

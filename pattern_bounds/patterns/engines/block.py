@@ -24,7 +24,7 @@ from pattern_bounds.patterns.engines.sources.problem import (
 from pattern_bounds.randomness import stream
 from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.reading.table import Table
-from pattern_bounds.report.files import write_all
+from pattern_bounds.report.files import write_with_report
 from pattern_bounds.report.result import Notice
 from pattern_bounds.selection import assemble
 from pattern_bounds.selection.gate import gated
@@ -61,8 +61,8 @@ def run(source: Source, options: BlockOptions) -> Report:
         from pattern_bounds.patterns.model.certified import model_of
         from pattern_bounds.patterns.model.file import model_bytes
 
-        model = model_of(report, problem.model, table, problem.certified)
-        write_all({options.save_model: model_bytes(model)})
+        model = model_of(report, problem.model, problem.labels, problem.certified)
+        write_with_report({options.save_model: model_bytes(model)})
     return report
 
 

@@ -10,7 +10,7 @@ from simulations.people import people
 def model(tmp_path_factory):
     """A model of simulated people."""
     path = tmp_path_factory.mktemp("model") / "people.json"
-    path.write_bytes(model_bytes(train(DiscoverOptions(train=people(500, "hard", 1)))[0]))
+    path.write_bytes(model_bytes(train(DiscoverOptions(train=people(500, "hard", 1))).model))
     return path
 
 

@@ -1,4 +1,3 @@
-import io
 import json
 import shlex
 from pathlib import Path
@@ -9,13 +8,10 @@ import pytest
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.discover.options import DiscoverOptions
 from pattern_bounds.patterns.discover.result import Discovery
-from pattern_bounds.patterns.discover_command import run
+from pattern_bounds.patterns.discover_command import run, train
 from simulations.discover_trials import crimes, f1_of, shapes
 from simulations.people import people
-
-
-def read(text):
-    return pd.read_csv(io.StringIO(text), dtype=str, keep_default_na=False)
+from tests.patterns.discover.cases import read
 
 
 def test_the_rows_come_back_with_their_patterns_and_the_summary_goes_beside(pbound, model, new):
@@ -81,7 +77,7 @@ def test_the_engines_read_the_pairs(pbound, model, new):
     pbound("discover", "new.csv", "--model", model, "--pairs-into", "pairs.csv")
     pairs = pd.read_csv("pairs.csv")
     assert list(pairs.columns) == ["left", "right", "score"]
-    assert ((pairs["left"] == 1) & (pairs["right"] == 1001)).any()
+    assert {1, 1001} in map(set, pairs[["left", "right"]].to_numpy())
     report = pbound("individual", "new.csv", "--pairs", "pairs.csv", "--thresholds", 5, "--json")
     assert report.report["pairs"]["used"] == len(pairs)
     assert report.report["selected"]["observed"]["pair_recall"] > 0.85
@@ -123,3 +119,22 @@ def test_one_row_is_a_pattern_and_can_be_drawn(pbound, model, new):
     )
     assert "Patterns by size" in Path("a.svg").read_text()
     assert "mathdefault" not in Path("a.svg").read_text()
+
+
+def test_labels_give_pair_figures_and_the_bound_is_said_to_be_another_scores(pbound, model, new):
+    flags = ("discover", "new.csv", "--model", model, "--into", "a.csv", "--overwrite")
+    short, whole = (" ".join(pbound(*flags, *more).out.split()) for more in ([], ["--details"]))
+    assert all(words in short for words in ("pair recall", "linking nothing", "simpler score"))
+    assert ("expected loss" in short, "expected loss" in whole) == (False, True)
+
+
+@pytest.mark.parametrize(("share", "warned"), [(1, False), (0.3, True)])
+def test_true_pairs_that_are_only_a_sample_are_warned_of(share, warned):
+    frame = people(250, "hard", 4)
+    first = frame.groupby("pattern")["id"].transform("first")
+    pairs = pd.DataFrame({"left": first, "right": frame["id"]}).query("left != right")
+    options = DiscoverOptions(
+        train=frame.drop(columns="pattern"), true_pairs=pairs.sample(frac=share, random_state=0)
+    )
+    texts = [one.text for one in train(options).warnings if one.id == "sampled-pairs"]
+    assert ["--answers" in text for text in texts] == [True] * warned

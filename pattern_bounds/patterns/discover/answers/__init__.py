@@ -1,0 +1,1 @@
+"""Pairs that a person judged in, and pairs to be judged out."""

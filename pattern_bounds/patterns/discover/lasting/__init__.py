@@ -1,0 +1,1 @@
+"""An earlier output in, numbers that last from run to run out."""

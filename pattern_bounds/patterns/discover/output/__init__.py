@@ -1,0 +1,1 @@
+"""Grouped rows in, the files that `discover` writes out."""

@@ -1,0 +1,1 @@
+"""One table or several in, one table with their columns aligned out."""

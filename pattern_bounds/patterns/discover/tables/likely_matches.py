@@ -1,0 +1,78 @@
+"""Two tables whose columns are not yet paired in, some rows that probably match out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sparse_dot_topn import sp_matmul_topn
+
+from pattern_bounds.arrays import Ints
+from pattern_bounds.reading.table import Table
+
+MOST_SEARCHED = 30_000
+MOST_MATCHES = 300
+ROWS_PROFILED = 500
+# A word in more records than this finds no match, and makes the search quadratic.
+MOST_HOLDERS = 300
+RARE = 3
+
+
+def likely_matches(
+    ours: Table, theirs: Table, columns: Sequence[Sequence[str]]
+) -> list[tuple[Ints, Ints]]:
+    """For each table: its rows of the matches, and a sample of all. Neither depends on order."""
+    rows, texts = [], []
+    for table, names, some in zip(
+        (ours, theirs), columns, _searched(ours, theirs, columns), strict=True
+    ):
+        cells = zip(*(table.text(name, some) for name in sorted(names)), strict=True)
+        records = np.array(list(map(" ".join, cells)), dtype=object)
+        order = np.argsort(pd.util.hash_array(records), kind="stable")
+        rows.append(some[order])
+        texts += records[order].tolist()
+    # The last text gives the counter a word even if all cells are empty.
+    counts = CountVectorizer(token_pattern=r"[^\s!-/:-@\[-`{-~]+", binary=True).fit_transform(
+        [*texts, "0"]
+    )
+    vectors = TfidfTransformer().fit_transform(counts)[:-1]
+    vectors = vectors[:, np.bincount(counts.indices) <= MOST_HOLDERS]
+    first = len(rows[0])
+    left = right = np.zeros(0, dtype=int)
+    if vectors.shape[1]:
+        near = sp_matmul_topn(vectors[:first], vectors[first:].T.tocsr(), top_n=2, sort=True)
+        left = np.flatnonzero(found := np.diff(near.indptr))
+        best = near.indptr[left]
+        rival = np.where(found[left] > 1, near.data[np.minimum(best + 1, near.nnz - 1)], 0)
+        surest = np.argsort(rival - 2 * near.data[best], kind="stable")
+        surest = surest[~pd.Index(near.indices[best[surest]]).duplicated()]
+        surest = surest[: min(MOST_MATCHES, max(5, len(surest) // 2))]
+        left, right = left[surest], near.indices[best[surest]]
+    if not len(left):
+        left = right = np.zeros(1, dtype=int)
+    return [(own[side], own[:ROWS_PROFILED]) for own, side in zip(rows, (left, right), strict=True)]
+
+
+def _searched(ours: Table, theirs: Table, columns: Sequence[Sequence[str]]) -> list[Ints]:
+    """Of large tables, first the rows that hold a rare cell which the other table holds too."""
+    if max(ours.rows, theirs.rows) <= MOST_SEARCHED:
+        return [np.arange(ours.rows), np.arange(theirs.rows)]
+    hashes = [
+        [pd.util.hash_array(table.text(name)) for name in names]
+        for table, names in zip((ours, theirs), columns, strict=True)
+    ]
+    shared = pd.Index(np.intersect1d(*(np.concatenate(list(map(_rare, h))) for h in hashes)))
+    searched = []
+    for own in hashes:
+        # The same shared cells lead in both tables. Other rows follow by their own hash.
+        rank = np.full(len(own[0]), len(shared))
+        for cells in own:
+            found = shared[:MOST_SEARCHED].get_indexer(cells)
+            np.minimum(rank, found, out=rank, where=found >= 0)
+        searched.append(np.lexsort((sum(own), rank))[:MOST_SEARCHED])
+    return searched
+
+
+def _rare(hashes: Ints) -> Ints:
+    distinct, counts = np.unique(hashes, return_counts=True)
+    return distinct[counts <= RARE]
