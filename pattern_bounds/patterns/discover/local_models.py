@@ -56,6 +56,10 @@ class LocalMatching:
     def score(self, left: Ints, right: Ints) -> Floats:
         return self._records.compare(left, right)
 
+    def weights(self, left: int, right: int) -> dict[str, float]:
+        """By column. A distance has none."""
+        return self._records.weights(left, right)
+
     def pairs(self) -> Iterator[tuple[Ints, Ints, Floats]]:
         of_row = self._records.of_row
         rows, copies = np.argsort(of_row, kind="stable"), Runs.of(of_row)

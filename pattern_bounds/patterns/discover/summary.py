@@ -77,7 +77,7 @@ def report(
         held_out=held_out,
         certificate=earned,
         score_is_certified=is_local and earned is not None,
-        changes=grouping.changes and ChangeCounts(**grouping.changes.counts()),
+        changes=ChangeCounts(**grouping.changes.counts()) if grouping.changes else None,
         questions=questions,
         why=why,
         next_command=next_steps.next_command(records, options) if can_learn else None,

@@ -49,14 +49,14 @@ def row_named(records: KeyedTables, label: str) -> int:
 def explain(grouping: Grouping, left: int, right: int) -> Explanation:
     records, matching = grouping.linker.records, grouping.matching
     both = np.array([left, right])
-    columns: dict[str, float] = {}
     if isinstance(matching, LocalMatching):
         score = float(matching.score(both[:1], both[1:])[0])
-        others = {"all columns": score}
+        columns = matching.weights(left, right)
+        others = {} if columns else {"distance, negated": score}
     else:
         parts = matching.explain(left, right)
-        columns = {records.tables.find(name) or name: one for name, one in parts.columns.items()}
-        score, others = parts.score, parts.others
+        score, columns, others = parts.score, parts.columns, parts.others
+    columns = {records.tables.find(name) or name: one for name, one in columns.items()}
     weights = [
         *(
             Weight(name=name, left=one, right=other, weight=columns.get(name))
@@ -99,8 +99,9 @@ def _chain(grouping: Grouping, start: int, end: int) -> tuple[Link, ...]:
     passing = (scores >= _cut(grouping)) & _allowed(grouping, left, right)
     one, other, same = grouping.answers.decided()
     answered = np.c_[one, other][same & inside[one] & inside[other]]
-    ends = np.searchsorted(members, np.r_[np.c_[left, right][passing], answered]).T
-    graph = coo_array((np.ones(ends.shape[1]), tuple(ends)), shape=(len(members),) * 2).tocsr()
+    ends = np.r_[np.c_[left, right][passing], answered]
+    first, second = (np.searchsorted(members, ends[:, side]) for side in (0, 1))
+    graph = coo_array((np.ones(len(ends)), (first, second)), shape=(len(members),) * 2).tocsr()
     before = breadth_first_order(graph, np.searchsorted(members, end), directed=False)[1]
     chain, row, yes = [], start, set(map(tuple, answered.tolist()))
     while (step := before[np.searchsorted(members, row)]) >= 0:

@@ -1,6 +1,7 @@
 """An engine's report and its labelled records in, a model with its certificate out."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,7 +33,7 @@ def model_of(
     better, so it learns from the same columns and split and takes the learned score's place.
     """
     assert score is not None
-    keys = {name: report.config.get(name) for name in ("collection", "id")}
+    keys: dict[str, Any] = {name: report.config.get(name) for name in ("collection", "id")}
     if isinstance(score, Distance):
         tuning = tune(score, labels.table, held_out)
         return Model(certificate=_certificate(report), tuning=tuning, score=score, **keys)

@@ -107,7 +107,7 @@ def test_a_config_python_one_file_and_a_saved_model_all_give_the_same_patterns(p
 
 
 def test_why_gives_weights_that_add_up_and_the_links_or_the_reason(pbound):
-    Path("answers.csv").write_text("same,id_l,id_r\ny,1,1\ny,2,1\nn,3,2\n")
+    Path("answers.csv").write_text("same,ltable_id,rtable_id\ny,1,1\ny,2,1\nn,3,2\n")
     flags = (*BOTH, "--answers", "answers.csv", "--why")
     why = pbound(*flags, "a:1,a:2", "--json").report["why"]
     assert sum(one["weight"] or 0 for one in why["weights"]) == pytest.approx(why["score"])

@@ -20,7 +20,6 @@ from pattern_bounds.patterns.discover.answers.by_content import (
 )
 from pattern_bounds.patterns.discover.answers.questions import SIDES, has_no_rows, shown_columns
 from pattern_bounds.patterns.discover.tables.records import KeyedTables, mostly_equal
-from pattern_bounds.reading.context import shown
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.reading.table import Table
@@ -80,25 +79,19 @@ def read_answers(
 
 def _ends(pairs: Table, records: KeyedTables) -> tuple[Ints, Ints, set[str]]:
     """Both rows of each pair, or -1, and the columns of `pairs` that say so."""
-    keys, source = records.keys, records.keys.source_column
+    keys = records.keys
     if keys.id_column is None:
         sides = id_sides(pairs, "id", FLAG)
         left, right = (_numbered(pairs, *one, records) for one in zip(sides, SIDES, strict=True))
         return left, right, set(sides)
-    says_source = any(pairs.find(f"{name}_l") for name in (source, SOURCE_COLUMN) if name)
-    if source is None or says_source or keys.identify([c for c in keys.columns if c != source]):
-        ends = pair_ends(pairs, keys, FLAG)
-        left, right = ends.left, ends.right
-    elif len(records.tables.parts) == 2:
-        names = list(map(shown, records.tables.names))
-        pairs.note(
-            f"The left ids were looked for in {names[0]}, and the right in {names[1]}.", None
-        )
-        first, second = np.split(np.arange(records.table.rows), [records.tables.parts[0].rows])
-        left, ends = pair_ends(pairs, keys, FLAG, first).left, pair_ends(pairs, keys, FLAG, second)
-        right = np.where(ends.right < 0, -1, ends.right + len(first))
+    first = records.tables.parts[0].rows
+    if len(records.tables.parts) == 2 and pairs.find("ltable_id") and pairs.find("rtable_id"):
+        # As in Magellan's files, these names say which table each id is of.
+        left = pair_ends(pairs, keys, FLAG, np.arange(first)).left
+        ends = pair_ends(pairs, keys, FLAG, np.arange(first, records.table.rows))
+        right = np.where(ends.right < 0, -1, ends.right + first)
     else:
-        ends = pair_ends(pairs, keys, FLAG)  # which refuses, and names the columns to add
+        ends = pair_ends(pairs, keys, FLAG)
         left, right = ends.left, ends.right
     return left, right, {column for sides in ends.spelled.values() for column in sides}
 

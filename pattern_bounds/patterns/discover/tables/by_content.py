@@ -23,7 +23,6 @@ from pattern_bounds.patterns.discover.tables.likely_matches import likely_matche
 from pattern_bounds.reading.column_names import loose
 from pattern_bounds.reading.table import Table
 
-Columns = tuple[str, ...]
 LEAST_AGREEMENT = 0.12
 # How much of another part a split column must hold, beside the parts that it has already.
 LEAST_HELD = 0.5
@@ -66,7 +65,7 @@ def pair_by_content(
     columns: Sequence[Sequence[str]],
     named: Sequence[tuple[str, str]],
     free: Sequence[Sequence[str]],
-) -> list[tuple[Columns, Columns]]:
+) -> list[tuple[tuple[str, ...], tuple[str, ...]]]:
     """Pairs among the `free` columns of each side, and `named` pairs that lack a free part."""
     if not all(columns):
         return []
@@ -147,7 +146,7 @@ def _held(part: sparse.csr_matrix, whole: sparse.csr_matrix) -> float:
 
 def _parts(
     whole: MatchedCells, first: str, cells: dict[str, MatchedCells], unpaired: set[str]
-) -> Columns:
+) -> tuple[str, ...]:
     """`first` and the unpaired columns that `whole` also holds, in the order in which it does."""
     parts, grams = [first], cells[first].grams
     while unpaired:

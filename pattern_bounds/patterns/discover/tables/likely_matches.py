@@ -1,6 +1,7 @@
 """Two tables whose columns are not yet paired in, some rows that probably match out."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -61,15 +62,16 @@ def _searched(ours: Table, theirs: Table, columns: Sequence[Sequence[str]]) -> l
         [pd.util.hash_array(table.text(name)) for name in names]
         for table, names in zip((ours, theirs), columns, strict=True)
     ]
-    shared = pd.Index(np.intersect1d(*(np.concatenate(list(map(_rare, h))) for h in hashes)))
-    searched = []
+    rare = [np.concatenate([_rare(cells) for cells in own]) for own in hashes]
+    shared = pd.Index(np.intersect1d(rare[0], rare[1])[:MOST_SEARCHED])
+    searched: list[Ints] = []
     for own in hashes:
         # The same shared cells lead in both tables. Other rows follow by their own hash.
         rank = np.full(len(own[0]), len(shared))
         for cells in own:
-            found = shared[:MOST_SEARCHED].get_indexer(cells)
+            found = shared.get_indexer(cells)
             np.minimum(rank, found, out=rank, where=found >= 0)
-        searched.append(np.lexsort((sum(own), rank))[:MOST_SEARCHED])
+        searched.append(np.lexsort((reduce(np.add, own), rank))[:MOST_SEARCHED])
     return searched
 
 

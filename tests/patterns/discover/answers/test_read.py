@@ -46,8 +46,10 @@ def test_a_question_mark_and_one_half_are_unsure(answers):
     assert answers("same,id_l,id_r\n?,@1,2\n0.5,2,3\n", ONE) == [(0, 1, 0.5), (1, 2, 0.5)]
 
 
-def test_without_sources_the_left_id_is_of_the_first_table(answers):
+def test_ids_that_two_tables_share_need_their_table(answers):
     assert answers("ltable_id,rtable_id\n3,2\n@1,@1\n2,3\n", TWO) == [(0, 3, 1), (2, 4, 1)]
+    with pytest.raises(InputError, match="does not say which is meant"):
+        answers("same,id_l,id_r\ny,3,2\n", TWO)
 
 
 def test_answers_on_absent_records_are_counted():
