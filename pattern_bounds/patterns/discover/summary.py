@@ -49,7 +49,9 @@ def report(
     about_labels = trained or earned
     delta, same = (earned or options).delta, grouping.answers.decided()[2]
     can_learn = not is_local and (held_out is None or questions is not None) and questions != 0
-    guesses = [*records.tables.guesses(), *grouping.answers.guesses]
+    # Spaces do not count in a comparison, and the cells are written back as they were.
+    guesses = [guess for guess in records.tables.guesses() if guess.option != "--spaces"]
+    guesses += grouping.answers.guesses
     guesses += [*(previous.guesses if previous else ()), *(trained.guesses if trained else ())]
     found = Discovery(
         schema_version=1,
@@ -69,7 +71,7 @@ def report(
         sizes=_sizes(matching.clusters, rows.confidence),
         confidence_tenths=_tenths(rows.confidence),
         score="distance" if model.score.kind == "distance" else "learned",
-        columns=model.score.names,
+        columns=_in_order(model.score.names, records.tables),
         left_out=matching.left_out,
         threshold=matching.threshold,
         own_threshold=matching.own_threshold,
@@ -117,6 +119,12 @@ def _data(tables: Tables, guesses: Sequence[Guess]) -> DiscoveryData:
             NamedTable(name=name, rows=part.rows, sha256=part.sha256)
             for name, part in zip(tables.names, tables.parts, strict=True)
         ),
+    )
+
+
+def _in_order(names: Sequence[str], tables: Tables) -> tuple[str, ...]:
+    return tuple(
+        sorted(names, key=lambda name: tables.table.columns.index(tables.require(name, "")))
     )
 
 
