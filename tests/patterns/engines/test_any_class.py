@@ -51,6 +51,12 @@ def selected_cut(report, sign=1):
     return sign * next(c.threshold for c in report.candidates if c.name == report.selected.name)
 
 
+@pytest.fixture(autouse=True)
+def one_other_threshold(monkeypatch):
+    """Each row costs a bound, and with fewer of them the best can only come from the search."""
+    monkeypatch.setattr(every_threshold, "SHOWN_QUANTILES", (0.5,))
+
+
 @pytest.fixture
 def classes(monkeypatch):
     """The two means and complexities that each run hands to the theorem."""
