@@ -28,7 +28,7 @@ def load(target: str) -> Any:
 
 
 _ENGINE: dict[str, Any] = {"show": "selection.table:show", "draw": "selection.plots.draw:compose"}
-_PLAN: dict[str, Any] = {"show": "selection.plan:show", "argument": None}
+_PLAN: dict[str, Any] = {"show": "selection.plan_text:show", "argument": None}
 _SIMULATOR: dict[str, Any] = {"show": "report.page:show_lines", "argument": None}
 
 _ENTRIES = (

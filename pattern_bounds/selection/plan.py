@@ -1,14 +1,11 @@
-"""The result of `pbound plan`, and its table."""
+"""The result of `pbound plan`, as frozen data."""
 
-import sys
 from collections.abc import Iterable
 from typing import Literal, Self
 
 from pattern_bounds.record import Config, Record
-from pattern_bounds.report.page import Page
-from pattern_bounds.report.text import confidence
 from pattern_bounds.selection.options import PlanOptions
-from pattern_bounds.selection.report import UNITS, Engine
+from pattern_bounds.selection.report import Engine
 
 
 class PlanRow(Record):
@@ -37,20 +34,3 @@ class Plan(Record):
             rows=tuple(rows),
             config=options.recorded(),
         )
-
-
-def show(plan: Plan, options: PlanOptions) -> None:
-    page, units, needed = Page(sys.stdout), UNITS[plan.engine], plan.rows[0].units
-    amount = "No practical number of" if needed is None else f"About {needed:,}"
-    page.say(
-        f"{amount} {units} would bring the certified bound within {plan.gap:g} of the empirical "
-        f"risk, with {confidence(plan.delta)} confidence.",
-        style="bold",
-    )
-    page.skip()
-    rows = [
-        (row.id, "none" if row.units is None else f"{row.units:,}", row.note) for row in plan.rows
-    ]
-    page.table(("bound", units, "note"), rows, "lrl")
-    page.skip()
-    page.say("These count certified units. A fit split comes on top of them.")
