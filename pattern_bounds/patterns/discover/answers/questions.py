@@ -51,8 +51,8 @@ def has_no_rows(path: Path) -> bool:
     """Whether a file of questions is only its header, which the reader would refuse."""
     if not path.is_file() or path.stat().st_size > LONGEST_HEADER:
         return False
-    header, _, rest = path.read_bytes().partition(b"\n")
-    return header.startswith(b"same,") and not rest.strip()
+    content = path.read_bytes().strip()
+    return content.startswith(b"same,") and len(content.splitlines()) == 1
 
 
 def save_answers(

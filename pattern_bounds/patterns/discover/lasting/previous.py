@@ -57,9 +57,10 @@ def read_previous(earlier: Table, records: KeyedTables) -> Previous:
         )
     renamed = _renamed_tables(earlier, records)
     if len(matched) <= LEAST_MATCHED * min(len(kept), records.table.rows):
+        fix = renamed or "Check the file and --id. Ids are text, so 7, 7.0 and 007 differ."
         raise InputError(
             f"Only {len(matched):,} of the {len(kept):,} records in {earlier.name} are in the "
-            f"data, so hardly a number would last. {renamed or 'Check --id, and the file.'}"
+            f"data, so hardly a number would last. {fix}"
         )
     _check_same_records(earlier, matched, records, rows[matched])
     warnings = [Notice(id="renamed-table", text=renamed)] if renamed else []

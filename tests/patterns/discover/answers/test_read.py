@@ -33,6 +33,7 @@ def triples(found):
     [
         "same,id_l,id_r\n Y ,'@1,2\nno,3,2\n,@1,3\n",
         "Same;ID_L;ID_R\nx;@1;2\n0;2;3\nx;2;@1\n",
+        "same,id_l,id_r\ry,@1,2\rn,2,3\r",
         "left,right,label\n@1,2,1\n2,3,0\n",
         "unique_id_l,unique_id_r,clerical_match_score\n@1,2,0.9\n2,3,0.2\n@1,3,\n",
         "id1,id2,verdict\n@1,2,match\n2,3,distinct\n@1,3,\n",
