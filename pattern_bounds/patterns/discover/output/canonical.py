@@ -8,7 +8,6 @@ from pattern_bounds.patterns.data.batches import common_refinement
 from pattern_bounds.patterns.discover.output.formats import ROWS_AT_ONCE, Sheet
 from pattern_bounds.patterns.discover.tables.alignment import unused_name
 from pattern_bounds.patterns.discover.tables.records import KeyedTables
-from pattern_bounds.reading.grid import first_rows
 from pattern_bounds.threads import slices
 
 
@@ -49,9 +48,12 @@ def _best(patterns: Ints, cells: Texts) -> Ints:
         return np.zeros(0, dtype=np.intp)
     codes, values = pd.factorize(cells)
     held = common_refinement(patterns, codes)
-    first = first_rows(held)
-    lengths = np.fromiter(map(len, values), np.int32, len(values))[codes[first]]
-    holders = np.where(lengths > 0, np.bincount(held), 0)
-    ties = pd.util.hash_array(values, categorize=False)[codes[first]]
-    ranked = first[np.lexsort((ties, -lengths, -holders, patterns[first]))]
-    return ranked[np.diff(patterns[ranked], prepend=-1) != 0]
+    lengths = np.fromiter(map(len, values), np.int64, len(values)).clip(max=2**15 - 1)[codes]
+    holders = np.where(lengths > 0, np.bincount(held)[held], 0).clip(max=2**24 - 1)
+    ties = (pd.util.hash_array(values, categorize=False) % 2**24).astype(np.int64)[codes]
+    # The three in one number, since a maximum is much quicker than a sort.
+    merit = holders << 39 | lengths << 24 | ties
+    highest = np.zeros(patterns.max() + 1, dtype=np.int64)
+    np.maximum.at(highest, patterns, merit)
+    best = np.flatnonzero(merit == highest[patterns])
+    return best[~pd.Index(patterns[best]).duplicated()]

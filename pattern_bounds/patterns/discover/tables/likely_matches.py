@@ -59,7 +59,7 @@ def _searched(ours: Table, theirs: Table, columns: Sequence[Sequence[str]]) -> l
     if max(ours.rows, theirs.rows) <= MOST_SEARCHED:
         return [np.arange(ours.rows), np.arange(theirs.rows)]
     hashes = [
-        [pd.util.hash_array(table.text(name)) for name in names]
+        [pd.util.hash_array(table.text(name), categorize=False) for name in names]
         for table, names in zip((ours, theirs), columns, strict=True)
     ]
     rare = [np.concatenate([_rare(cells) for cells in own]) for own in hashes]
