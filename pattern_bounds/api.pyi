@@ -378,11 +378,11 @@ def compare(
     *,
     predictions: str | Iterable[str] | None = None,
     target: str | None = None,
-    loss: Literal["absolute", "squared", "pinball", "interval", "brier", "log", "zero-one"]
-    | None = None,
+    metric: Literal["mae", "rmse", "wape", "mape", "smape", "mase", "wis", "qlike"] | None = None,
     horizon: int | None = None,
+    by: str | None = None,
     baseline: str | None = None,
-    min_lead: float | None = None,
+    min_lead: float | str | None = None,
     delta: float = 0.05,
     output: str | PathLike[str] | None = None,
     plot: str | PathLike[str] | None = None,
@@ -404,16 +404,25 @@ def compare(
     time: str | None = None,
     series: str | None = None,
     cutoff: str | None = None,
-    duplicates: Literal["first", "last", "mean"] | None = None,
+    duplicates: Literal["first", "last", "mean", "keep"] | None = None,
+    model_column: str | None = None,
+    value: str | None = None,
+    actuals: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    only: str | Iterable[str] | None = None,
     losses: bool = False,
     max_loss: float | None = None,
+    loss: Literal["absolute", "squared", "pinball", "interval", "brier", "log", "zero-one"]
+    | None = None,
     quantile: float | None = None,
     level: float | None = None,
     streams: int | None = None,
     independent_series: bool = False,
     allow_skips: bool = False,
+    weights: str | None = None,
     history: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     season: int | None = None,
+    min_wins: float | None = None,
+    watch: bool = False,
     config: str | PathLike[str] | None = None,
 ) -> Comparison:
     """Was one forecaster's lead over another more than luck?
@@ -424,11 +433,13 @@ def compare(
         data: A path, a DataFrame or a NumPy array.
         predictions: Columns of your models' predictions.
         target: Column of outcomes; y by default.
-        loss: absolute for numbers, brier for probabilities, zero-one for labels by default. One of:
-            absolute, squared, pinball, interval, brier, log, zero-one.
+        metric: What ranks the models and wins an origin; the loss by default. One of: mae, rmse,
+            wape, mape, smape, mase, wis, qlike.
         horizon: With no cutoff column: how many steps before its outcome each forecast was made; 1.
+        by: Also compare within each horizon, series or column's value.
         baseline: Compare every model with this one only.
-        min_lead: Exit 1 unless some model's lead over --baseline is certified above this.
+        min_lead: Exit 1 unless some model's lead over --baseline is proven above this, as 0.5 or
+            5%.
         delta: The bound may fail with this probability. Default: 0.05.
         output: Also write the JSON report here.
         plot: Draw the result as PNG, SVG or PDF.
@@ -450,19 +461,29 @@ def compare(
         side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
             decimal=,'.
         time: Column of times, or several that make one, as in Date,Time.
-        series: Column that names each row's series; unique_id by default.
+        series: Column or columns that name a row's series; unique_id.
         cutoff: Column of when each forecast was made; cutoff by default.
-        duplicates: What to do with repeated times. One of: first, last, mean.
+        duplicates: What to do with repeated times; keep is for several events at one time. One of:
+            first, last, mean, keep.
+        model_column: In a long table, the column that names each row's model.
+        value: In a long table, the column of forecasts.
+        actuals: The outcomes, joined on the series and the time.
+        only: Keep these rows only. Several conditions take commas.
         losses: DATA holds one column of losses per candidate.
         max_loss: Cap on the loss; with --losses, their range (default 1).
+        loss: absolute for numbers, brier for probabilities, zero-one for labels by default. One of:
+            absolute, squared, pinball, interval, brier, log, zero-one.
         quantile: The quantile that --loss pinball scores.
         level: Level of the prediction intervals, as 90 or 0.9.
         streams: Every origin's outcomes are known this many origins later; by default, the least.
         independent_series: The series are independent over the whole horizon, and none leads
             another.
         allow_skips: Let a model win on the rows that it forecast, though it skipped others.
+        weights: Column of weights, known when each forecast was made.
         history: Earlier outcomes: scale each series by its naive error (MASE).
         season: The naive forecast's lag, in rows of --history; 1.
+        min_wins: Exit 1 unless some model's win share over --baseline is proven above this.
+        watch: A gate also fails if the model has lately been losing.
         config: A YAML file of these options. Keywords beat it.
     """
 
@@ -729,7 +750,11 @@ def mixing(
     time: str | None = None,
     series: str | None = None,
     cutoff: str | None = None,
-    duplicates: Literal["first", "last", "mean"] | None = None,
+    duplicates: Literal["first", "last", "mean", "keep"] | None = None,
+    model_column: str | None = None,
+    value: str | None = None,
+    actuals: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
+    only: str | Iterable[str] | None = None,
     losses: bool = False,
     loss: Literal["absolute", "squared", "pinball", "interval", "brier", "log", "zero-one"]
     | None = None,
@@ -785,9 +810,14 @@ def mixing(
             betting. Default: gaffke.
         fit_share: Share of the data set aside when something is learned. Default: 0.3.
         time: Column of times, or several that make one, as in Date,Time.
-        series: Column that names each row's series; unique_id by default.
+        series: Column or columns that name a row's series; unique_id.
         cutoff: Column of when each forecast was made; cutoff by default.
-        duplicates: What to do with repeated times. One of: first, last, mean.
+        duplicates: What to do with repeated times; keep is for several events at one time. One of:
+            first, last, mean, keep.
+        model_column: In a long table, the column that names each row's model.
+        value: In a long table, the column of forecasts.
+        actuals: The outcomes, joined on the series and the time.
+        only: Keep these rows only. Several conditions take commas.
         losses: DATA holds one column of losses per candidate.
         loss: zero-one for labels and absolute for numbers by default. One of: absolute, squared,
             pinball, interval, brier, log, zero-one.

@@ -1,41 +1,52 @@
-"""What a comparison rests on, and what its reader must be told."""
+"""A backtest and its verdicts in; the assumptions and the warnings of the report out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
 
 from pattern_bounds.reading.context import counted
 from pattern_bounds.report.result import Assumption, Notice
-from pattern_bounds.series.compare.result import ForecastData, ModelScore, PairLead
-from pattern_bounds.series.compare.scoring.origins import Origins
+from pattern_bounds.series.compare.backtest import Backtest
+from pattern_bounds.series.compare.judging.checks import Reversal, error_autocorrelation
+from pattern_bounds.series.compare.judging.pairs import JudgedPair, Rules
+from pattern_bounds.series.compare.options import CompareOptions
+from pattern_bounds.series.compare.result import ModelScore, PairLead
+from pattern_bounds.series.compare.scoring.sample import ScoredRows
+from pattern_bounds.series.data.assumptions import choice_assumptions
+from pattern_bounds.series.data.checks import crossing_notices
 
 SKIPPERS_NAMED = 2
 MOSTLY_CAPPED = 0.8
+MOVE_TOGETHER = Notice(
+    id="series-move-together",
+    text="The series' errors move together, so the limits of the leads and of coverage are too "
+    "narrow. Leave out --independent-series.",
+)
 
 
 def assumptions_of(
-    horizon: int | None, independent: bool, loss_range: float | None, dropped_rows: int
-) -> tuple[Assumption, ...]:
-    """`horizon` is None if a column holds the cutoffs, and `loss_range` unless losses are given."""
-    when = "at its cutoff"
-    if horizon is not None:
-        when = f"{counted(horizon, 'step')} before its outcome (--horizon)"
+    backtest: Backtest, options: CompareOptions, together: bool
+) -> Iterator[Assumption]:
+    when, data = "at its cutoff", backtest.sample.data
+    if backtest.cells.timeline.cutoffs is None:
+        when = f"{counted(options.horizon or 1, 'step')} before its outcome (--horizon)"
     texts = {
         "no-lookahead": f"Each forecast was made {when}, from what was known then.",
         "fixed-candidates": "No model, setting or row was chosen by these outcomes.",
-        "independent-series": independent and "The series are independent, and none leads another.",
-        "loss-range": loss_range and f"No loss could have exceeded {loss_range:g}.",
-        "missing-forecasts": dropped_rows and "A missing forecast was missing from the start.",
+        "independent-series": options.independent_series
+        and "The series are independent, and none leads another.",
+        "loss-range": options.losses and f"No loss could have exceeded {data.largest:g}.",
+        "missing-forecasts": data.absent.any() and "A missing forecast was missing from the start.",
         "growing-file": "Reruns only add origins, and change no outcome, model or setting.",
     }
-    return tuple(
-        Assumption(id=name, status="declared", text=text)
-        for name, text in texts.items()
-        if isinstance(text, str)
-    )
+    for name, text in texts.items():
+        if isinstance(text, str):
+            is_false = together and name == "independent-series"
+            yield Assumption(id=name, status="contradicted" if is_false else "declared", text=text)
+    yield from choice_assumptions(options.baseline, list(options.row_columns().values()))
 
 
-def row_notices(
-    data: ForecastData, models: Sequence[ModelScore], allow_skips: bool
-) -> Iterator[Notice]:
+def skip_notices(models: Sequence[ModelScore], allow_skips: bool) -> Iterator[Notice]:
     skippers = sorted((model for model in models if model.skipped), key=lambda m: -m.skipped)
     if skippers:
         who = ", ".join(f"{model.skipped:,} by {model.name}" for model in skippers[:SKIPPERS_NAMED])
@@ -43,60 +54,137 @@ def row_notices(
         rule = "A model that skips beats no one: fill in its fallback, or give --allow-skips."
         if allow_skips:
             rule = "A model that skipped the hard rows looks better than it is."
-        text = f"Rows were skipped ({who}{more}), and count for no model. {rule}"
-        yield Notice(id="skipped-forecasts", text=text)
-    if data.missing_outcomes:
-        text = (
-            f"No outcome on {counted(data.missing_outcomes, 'row')} of {data.scored_rows:,}. "
-            "Each counts as a tie, which shrinks every lead and both its limits, but not its share."
+        yield Notice(id="skipped-forecasts", text=f"Rows were skipped ({who}{more}). {rule}")
+
+
+def outcome_notices(sample: ScoredRows, rules: Rules, pair: JudgedPair | None) -> Iterator[Notice]:
+    """`pair` is the one that the answer rests on."""
+    data, rows = sample.data, sample.origins.rows
+    truth = data.truth[rows]
+    if missing := int(np.isnan(truth).sum()):
+        text = f"No outcome on {counted(missing, 'row')} of {len(rows):,}. Each counts as a tie."
+        yield Notice(
+            id="missing-outcomes", text=text + (_at_worst(sample, rules, pair) if pair else "")
         )
-        yield Notice(id="missing-outcomes", text=text)
+    if data.metric and (left := int((~data.metric.defined(truth)).sum()) - missing):
+        text = (
+            f"{data.metric.title} is undefined for {counted(left, 'outcome')} of 0"
+            f"{' or less' * bool((~data.metric.defined(truth) & (truth < 0)).any())}, and leaves "
+            "them out. If they matter, choose another --metric."
+        )
+        yield Notice(id="undefined-metric", text=text)
 
 
-def clash_notice(place: str) -> Notice:
-    text = (
-        f"{place} has the series, time and cutoff of another row, and other values. Such rows "
-        "were averaged. If they are of two series, give --series."
+def _at_worst(sample: ScoredRows, rules: Rules, pair: JudgedPair) -> str:
+    """With each missing outcome at its least possible difference."""
+    scores, (ahead, behind) = (
+        sample.of(*pair.models),
+        pair.models[:: 1 if pair.lead.estimate >= 0 else -1],
     )
-    return Notice(id="repeated-rows", text=text)
+    assert scores is not None
+    worst = scores.difference(ahead, behind, worst_case=True)
+    lead = f"the lead of {sample.data.names[ahead]} over {sample.data.names[behind]}"
+    if worst.values.mean() <= 0:
+        return f" They could reverse {lead}, which is on the observed outcomes only."
+    if pair.lead.verdict == "proven" and scores.limits(rules.delta, rules.pairs).of(worst)[0] > 0:
+        return f" Whatever they were, {lead} stands."
+    return f" The limits of {lead} are for the observed outcomes only."
 
 
-def cap_notices(
-    leads: Sequence[PairLead], names: Sequence[str], means: Sequence[float]
+def reversal_notices(
+    reversals: Mapping[tuple[str, str], Reversal], overlap: int
 ) -> Iterator[Notice]:
-    """`means` are the models' mean losses without the cap, if there is one."""
-    if not means:
-        return
-    uncapped = dict(zip(names, means, strict=True))
+    for (model, rival), seen in list(reversals.items())[:1]:
+        among = " that do not overlap" if overlap > 1 else ""
+        text = (
+            f"{model} lost {seen.lost:,} of the last {seen.origins:,} origins{among} to {rival}, "
+            f"after winning {seen.before:.0%} before. See what changed: --watch fails a gate on it."
+        )
+        yield Notice(id="lead-reversed", text=text)
+
+
+def split_notices(leads: Sequence[PairLead], loss: str) -> Iterator[Notice]:
+    """Where one model is proven to win more often, and the other has the lower mean loss."""
     for lead in leads:
-        ahead, behind = (lead.model, lead.over) if lead.lower > 0 else (lead.over, lead.model)
-        if not lead.lower <= 0 <= lead.upper and uncapped[ahead] > uncapped[behind]:
+        assert lead.wins is not None
+        if (lead.wins.lower > 0.5 and lead.estimate < 0) or (
+            lead.wins.upper < 0.5 and lead.estimate > 0
+        ):
+            often, lower = (lead.model, lead.over)[:: 1 if lead.estimate < 0 else -1]
             text = (
-                f"{ahead} leads {behind} only because of the cap: without it, its mean loss is the "
-                "higher. If large errors cost you more, raise --max-loss."
+                f"{often} wins more origins, but {lower} has the lower mean {loss}. Choose "
+                f"{lower} if it is the total that costs you."
             )
-            yield Notice(id="capped", text=text)
+            yield Notice(id="wins-but-loses", text=text)
             return
 
 
-def low_cap_notices(cap: float | None, mean_losses: Sequence[float]) -> Iterator[Notice]:
-    if cap is not None and min(mean_losses) > MOSTLY_CAPPED * cap:
+def cap_notices(
+    sample: ScoredRows, pairs: Sequence[JudgedPair], models: Sequence[ModelScore]
+) -> Iterator[Notice]:
+    cap = sample.data.loss and sample.data.loss.cap
+    if not cap:
+        return
+    for pair in pairs:
+        lead, scores = pair.lead, sample.of(*pair.models)
+        ahead, behind = pair.models[:: 1 if lead.favours == lead.model else -1]
+        if lead.favours and scores:
+            capped, whole = (
+                scores.mean_loss(behind, cut) - scores.mean_loss(ahead, cut)
+                for cut in (True, False)
+            )
+            if whole < 0 < capped:
+                text = (
+                    f"{lead.favours} leads {sample.data.names[behind]} only because of the cap: "
+                    "without it, its mean loss is the higher. If large errors cost you more, raise "
+                    "--max-loss."
+                )
+                yield Notice(id="capped", text=text)
+                break
+    if min(model.mean_loss for model in models) > MOSTLY_CAPPED * cap:
         text = f"Most losses are near the cap of {cap:g}, where all models tie. Raise --max-loss."
         yield Notice(id="low-cap", text=text)
 
 
-def gate_notices(origins: Origins, guessed_loss: str | None) -> Iterator[Notice]:
-    """What was taken from the file, and may differ between two runs on it."""
-    if origins.overlap > origins.first_overlap:
+def setting_notices(backtest: Backtest, options: CompareOptions) -> Iterator[Notice]:
+    cells, forecasts, origins = backtest.cells, backtest.forecasts, backtest.sample.origins
+    timeline = cells.timeline
+    if timeline.clash is not None and options.duplicates is None:
+        text = (
+            f"{cells.table.place(timeline.clash)} has the series, time and cutoff of another row, "
+            "and other values. Such rows were averaged. If they are of two series, give --series."
+        )
+        yield Notice(id="repeated-rows", text=text)
+    if options.is_gated and origins.overlap > origins.first_overlap:
         text = (
             f"The overlap grew from {origins.first_overlap:,} to {origins.overlap:,} origins "
             "within this file. If you rerun the gate as it grows, fix the most with --streams."
         )
         yield Notice(id="changing-overlap", text=text)
-    if guessed_loss in ("brier", "zero-one"):
-        text = f"Later rows could change the default loss. Fix it with --loss {guessed_loss}."
+    if options.independent_series and timeline.keys.series is None:
+        yield _unused("--independent-series", "no column names a series (--series)")
+    if forecasts is None:
+        return
+    loss = forecasts.loss.name
+    if options.is_gated and options.loss is None and loss in ("brier", "zero-one"):
+        text = f"Later rows could change the default loss. Fix it with --loss {loss}."
         yield Notice(id="changing-loss", text=text)
+    if options.level and all(level != options.level for _, level in forecasts.intervals):
+        yield _unused("--level", "no interval has that level, or lacks one")
+    if forecasts.points and forecasts.intervals:
+        yield from crossing_notices(map(cells.quantiles, forecasts.intervals.values()))
+    is_unstated = timeline.cutoffs is None and not (options.horizon or options.streams)
+    if (
+        is_unstated
+        and loss != "zero-one"
+        and (found := error_autocorrelation(forecasts.truth, forecasts.values, timeline))
+    ):
+        text = (
+            f"Even the best model's errors have an autocorrelation of {found:.2f}, as if it looked "
+            "several steps ahead. No verdict would then hold. Say how many with --horizon."
+        )
+        yield Notice(id="horizon-unknown", text=text)
 
 
-def unused_notice(flag: str, reason: str) -> Notice:
+def _unused(flag: str, reason: str) -> Notice:
     return Notice(id="unused-option", text=f"{flag} had no effect: {reason}.")

@@ -1,193 +1,158 @@
-"""`compare`: was one forecaster's lead over another more than luck? No stationarity is assumed."""
+"""`compare`: a backtest in; which model to use, and how sure that is, out."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from pattern_bounds.arrays import Floats
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.load import Source, read_table
-from pattern_bounds.report.result import Notice
+from pattern_bounds.progress import tracked
+from pattern_bounds.randomness import stream
+from pattern_bounds.reading.context import counted
+from pattern_bounds.reading.load import Source
 from pattern_bounds.series.compare import notices
-from pattern_bounds.series.compare.bands import INTERVALS_DRAWN, coverage_band, lead_bands
-from pattern_bounds.series.compare.coverage import coverage_of, interval_hits
-from pattern_bounds.series.compare.gate import gate_of
-from pattern_bounds.series.compare.options import CompareOptions
-from pattern_bounds.series.compare.pairs import (
-    beaten,
-    leads_of,
-    pairs_of,
-    refuse_too_many,
+from pattern_bounds.series.compare.backtest import Backtest, read_backtest
+from pattern_bounds.series.compare.judging import bands
+from pattern_bounds.series.compare.judging.checks import (
+    Reversal,
+    find_reversal,
+    series_move_together,
 )
-from pattern_bounds.series.compare.result import Band, Comparison, Coverage, ModelScore
-from pattern_bounds.series.compare.scoring.grouping import group_rows
-from pattern_bounds.series.compare.scoring.history import naive_scales
-from pattern_bounds.series.compare.scoring.origins import find_origins
-from pattern_bounds.series.compare.scoring.rows import presence_of_forecasts, presence_of_losses
-from pattern_bounds.series.compare.scoring.sample import ScoredRows
-from pattern_bounds.series.compare.scoring.scores import score_forecasts, score_losses
-from pattern_bounds.series.data.checks import Cells
-from pattern_bounds.series.data.columns import DEFAULT_TARGET, find_baseline, loss_columns
-from pattern_bounds.series.data.forecasts import Forecasts, read_forecasts
-from pattern_bounds.series.data.predictions import read_losses
-from pattern_bounds.series.data.quantiles import columns_by_model
-from pattern_bounds.series.data.times.cutoffs import refuse_unnamed_cutoff, unexplained_repeat
-from pattern_bounds.series.data.times.keys import find_keys
-from pattern_bounds.series.data.times.timeline import read_timeline
+from pattern_bounds.series.compare.judging.coverage import all_hits, coverage_of
+from pattern_bounds.series.compare.judging.gate import GateMarks, gate_of
+from pattern_bounds.series.compare.judging.pairs import JudgedPair, Rules, judge
+from pattern_bounds.series.compare.options import CompareOptions
+from pattern_bounds.series.compare.result import (
+    Band,
+    Comparison,
+    Coverage,
+    GroupComparison,
+)
+from pattern_bounds.series.compare.scoring.groups import groups_of
+from pattern_bounds.series.compare.sections import config_of, data_of, layout_of
+from pattern_bounds.series.data.columns import find_baseline
+from pattern_bounds.series.data.losses import LOSS_TITLES
 
 
 def run(source: Source, options: CompareOptions) -> Comparison:
-    sample = _sample(_cells(source, options), options)
-    names, scores = sample.names, sample.scores
-    coverage, coverage_bands = _coverage(sample, options)
+    backtest = read_backtest(source, options)
+    sample, timeline = backtest.sample, backtest.cells.timeline
+    names = sample.data.names
+    coverage, coverage_bands = _coverage(backtest, options)
     if len(names) == 1 and not coverage:
         raise InputError(
-            f"{sample.cells.table.name} has one model, {names[0]!r}, and no prediction interval to "
-            "check. Add a column of a baseline's forecasts, or bound its loss with 'pbound mixing'."
+            f"{backtest.cells.table.name} has one model, {names[0]!r}, and no prediction interval "
+            "to check. If a column names each row's model, give --model-column. If not, add a "
+            "baseline's forecasts, or bound its loss with 'pbound mixing'."
         )
-
-    pairs = pairs_of(scores.mean_losses, find_baseline(names, options.baseline))
-    limits = sample.limits(options.delta, len(pairs))
-    leads = leads_of(scores, limits, names, pairs)
-    skipped = dict(zip(names, sample.presence.skipped(sample.origins.begun), strict=True))
-    barred = set() if options.allow_skips else {name for name in names if skipped[name]}
-    out = beaten(leads, barred)
-    models = [
-        ModelScore(name=name, mean_loss=loss, contender=name not in out, skipped=skipped[name])
-        for name, loss in zip(names, scores.mean_losses, strict=True)
-    ]
+    skippers = (name for name, count in zip(names, backtest.skipped, strict=True) if count)
+    barred = frozenset(() if options.allow_skips else skippers)
+    rules = Rules(options.delta, find_baseline(names, options.baseline), backtest.skipped, barred)
+    models, pairs = judge(sample, rules)
+    _check_shared_rows(backtest, rules, pairs)
+    foremost = [pair for pair in pairs if pair.results is not None]
+    reversals = _reversals(foremost, sample.origins.overlap, options)
+    together = sample.series is not None and series_move_together(
+        sample, [pair.models for pair in foremost], stream(options.seed, "series")
+    )
 
     asked: dict[str, Any] = {}
-    if options.min_lead is not None:
-        projected = partial(limits.origins_to_pass, scores.lead(*pairs[0]))
-        asked["gate"] = gate_of(leads, options.min_lead, scores.observed, barred, projected)
+    deciding = foremost[0] if foremost else None
+    if options.is_gated:
+        vetoes = dict.fromkeys(names if together else (), "the series are not independent")
+        vetoes |= {model: "it has lately been losing" for model, _ in reversals if options.watch}
+        vetoes |= dict.fromkeys(barred, "it skipped forecasts")
+        in_units = None if isinstance(options.min_lead, str) else options.min_lead
+        marks = GateMarks(in_units, options.min_share, options.min_wins)
+        asked["gate"] = gate = gate_of(sample, pairs, rules, marks, vetoes)
+        deciding = next(pair for pair in pairs if pair.lead.model == gate.model)
+    if options.by is not None:
+        asked["groups"] = _groups(backtest, rules, options.by)
     if options.plot is not None:
-        asked["bands"] = (*lead_bands(sample, limits, pairs[: len(names) - 1]), *coverage_bands)
-    data, config = sample.data(), _config(sample, options)
+        lead = [bands.lead_band(timeline, sample, rules, deciding)] if deciding else []
+        asked["bands"] = (*lead, *coverage_bands)
+    loss = LOSS_TITLES[sample.data.loss.name] if sample.data.loss else "loss"
+    warnings = (
+        *([notices.MOVE_TOGETHER] if together else []),
+        *notices.reversal_notices(reversals, sample.origins.overlap),
+        *notices.split_notices([pair.lead for pair in foremost], loss),
+        *notices.skip_notices(models, options.allow_skips),
+        *notices.outcome_notices(sample, rules, deciding),
+        *notices.cap_notices(sample, pairs, models),
+        *backtest.notices,
+        *notices.setting_notices(backtest, options),
+    )
+    drawn = foremost[: bands.PAIRS_DRAWN]
     return Comparison(
         schema_version=1,
         engine="compare",
         delta=options.delta,
-        data=data,
-        layout=sample.layout(),
+        data=data_of(backtest),
+        layout=layout_of(backtest),
         models=tuple(models),
-        leads=tuple(leads),
+        leads=tuple(pair.lead for pair in pairs),
         coverage=tuple(coverage),
-        assumptions=notices.assumptions_of(
-            config.get("horizon"),
-            options.independent_series,
-            config["max_loss"] if options.losses else None,
-            data.dropped_rows,
-        ),
-        warnings=(
-            *notices.row_notices(data, models, options.allow_skips),
-            *notices.cap_notices(leads, names, scores.uncapped),
-            *_setting_notices(sample, options),
-        ),
-        config=config,
+        assumptions=tuple(notices.assumptions_of(backtest, options, together)),
+        warnings=warnings,
+        config=config_of(backtest, options),
+        wins_over_time=tuple(bands.wins_over_time(timeline, sample, pair) for pair in drawn),
         **asked,
     )
 
 
-def _cells(source: Source, options: CompareOptions) -> Cells:
-    table = read_table(source, options)
-    keys = find_keys(table, options.time, options.series, options.cutoff)
-    values = (options.target or DEFAULT_TARGET, *(options.predictions or ()))
-    # By the names alone, so that a refusal does not wait for the numbers.
-    others = [name for name in table.columns if name not in (*keys.columns, table.find(values[0]))]
-    models = options.predictions or columns_by_model(others, options.level)
-    refuse_too_many(len(models), options.baseline is not None, table.rows)
-    # Rows of one time may move together, so they are never taken for successive steps.
-    keys = replace(keys, inferred=False)
-    if keys.cutoff is None and options.horizon is None:
-        refuse_unnamed_cutoff(table, keys, others)
-    timeline = read_timeline(table, keys, values, options.duplicates, may_average=True)
-    if timeline.clash is not None and keys.cutoff is None and options.duplicates is None:
-        raise unexplained_repeat(table.place(timeline.clash))
-    return Cells(table, timeline)
-
-
-def _sample(cells: Cells, options: CompareOptions) -> ScoredRows:
-    table, timeline, forecasts = cells.table, cells.timeline, None
-    if options.losses:
-        names = tuple(loss_columns(table, timeline))
-        losses = list(read_losses(table, timeline, names, options.max_loss or 1.0).T)
-        presence = presence_of_losses(losses)
-    else:
-        forecasts = read_forecasts(table, timeline, options)
-        if not forecasts.loss.quantiles:
-            cells.moderate(forecasts.target, forecasts.truth)
-            for name, values in zip(forecasts.names, forecasts.values, strict=True):
-                cells.moderate(name, values)
-        names, presence = forecasts.names, presence_of_forecasts(forecasts.truth, forecasts.values)
-    origins = find_origins(
-        cells, presence.complete, presence.observed, options.horizon, options.streams
-    )
-    streams = min(origins.overlap, origins.count)
-    refuse_too_many(len(names), options.baseline is not None, table.rows, streams)
-    grouping = group_rows(origins, timeline.series if options.independent_series else None)
-    if forecasts is None:
-        scores = score_losses(grouping, losses, options.max_loss or 1.0)
-    else:
-        scale = _scale(cells, forecasts, options)
-        scores = score_forecasts(grouping, forecasts.loss, forecasts.truth, forecasts.values, scale)
-    return ScoredRows(cells, names, presence, origins, scores, forecasts)
-
-
-def _scale(cells: Cells, forecasts: Forecasts, options: CompareOptions) -> Floats | None:
-    if options.history is None:
-        return None
-    if forecasts.loss.name in ("brier", "zero-one"):
+def _check_shared_rows(backtest: Backtest, rules: Rules, pairs: Sequence[JudgedPair]) -> None:
+    table = backtest.cells.table
+    if rules.pairs and not pairs:
         raise InputError(
-            f"The loss for this data is {forecasts.loss.name}, which has no units for --history to "
-            "scale. Leave it out, or give --loss absolute."
+            f"{table.name}: no model forecast an outcome that the baseline did. Fill in the "
+            "forecasts, or name another --baseline."
         )
-    history = read_table(options.history, options, role="history")
-    power = 2 if forecasts.loss.name == "squared" else 1
-    scale = naive_scales(
-        cells, history, forecasts.target, options.season or 1, options.horizon or 1, power
-    )
-    cells.table.guesses.extend(history.guesses)
-    return scale
+    if apart := rules.pairs - len(pairs):
+        table.context.guess(f"Left out {counted(apart, 'pair')} of models that share no outcome.")
 
 
-def _coverage(sample: ScoredRows, options: CompareOptions) -> tuple[list[Coverage], list[Band]]:
+def _reversals(
+    foremost: Sequence[JudgedPair], overlap: int, options: CompareOptions
+) -> dict[tuple[str, str], Reversal]:
+    """By the model that has lately been losing, and its rival. Under a gate, each could pass."""
+    found = {}
+    for pair in foremost:
+        lead = pair.lead
+        side = -1 if lead.favours == lead.over and not options.is_gated else 1
+        if pair.results is None or not (options.is_gated or lead.favours or lead.estimate > 0):
+            continue
+        if seen := find_reversal(side * pair.results, overlap, options.delta / len(foremost)):
+            found[(lead.model, lead.over) if side > 0 else (lead.over, lead.model)] = seen
+    return found
+
+
+def _groups(backtest: Backtest, rules: Rules, by: str) -> tuple[GroupComparison, ...]:
+    """All the groups together spend a δ of their own on each kind of claim."""
+    groups, found = groups_of(backtest.cells, backtest.sample.members, by, rules.pairs), []
+    for value, rows in tracked(groups, "Comparing groups"):
+        if (sample := backtest.sample.within(rows)) is None:
+            continue
+        models, pairs = judge(
+            sample, replace(rules, delta=rules.delta / len(groups)), is_group=True
+        )
+        origins = sample.origins
+        found.append(
+            GroupComparison(
+                value=value,
+                origins=origins.count,
+                streams=min(origins.overlap, origins.count),
+                models=tuple(models),
+                leads=tuple(pair.lead for pair in pairs),
+            )
+        )
+    return tuple(found)
+
+
+def _coverage(backtest: Backtest, options: CompareOptions) -> tuple[list[Coverage], list[Band]]:
     coverage: list[Coverage] = []
-    bands: list[Band] = []
-    if sample.forecasts is not None:
-        limits = sample.limits(options.delta, len(sample.forecasts.intervals))
-        for hits in interval_hits(sample.cells, sample.forecasts, sample.scores.grouping):
-            coverage.append(coverage_of(hits, limits))
-            if options.plot is not None and len(bands) < INTERVALS_DRAWN:
-                bands.append(coverage_band(sample, limits, hits))
-    return coverage, bands
-
-
-def _setting_notices(sample: ScoredRows, options: CompareOptions) -> Iterator[Notice]:
-    timeline, forecasts = sample.cells.timeline, sample.forecasts
-    if timeline.clash is not None and options.duplicates is None:
-        yield notices.clash_notice(sample.cells.table.place(timeline.clash))
-    if forecasts:
-        yield from notices.low_cap_notices(options.max_loss, sample.scores.mean_losses)
-    if options.min_lead is not None:
-        guessed = forecasts.loss.name if forecasts and options.loss is None else None
-        yield from notices.gate_notices(sample.origins, guessed)
-    if options.independent_series and timeline.keys.series is None:
-        yield notices.unused_notice("--independent-series", "no column names a series (--series)")
-    if forecasts and options.level and all(key[1] != options.level for key in forecasts.intervals):
-        yield notices.unused_notice("--level", "no interval has that level, or lacks one")
-
-
-def _config(sample: ScoredRows, options: CompareOptions) -> dict[str, Any]:
-    """The options with the defaults that this run took filled in."""
-    taken: dict[str, Any] = {"streams": sample.origins.overlap}
-    if sample.cells.timeline.cutoffs is None:
-        taken["horizon"] = options.horizon or 1
-    if sample.forecasts is None:
-        taken["max_loss"] = options.max_loss or 1.0
-    else:
-        taken |= {"target": sample.forecasts.target, "loss": sample.forecasts.loss.name}
-    if options.history is not None:
-        taken["season"] = options.season or 1
-    return options.model_copy(update=taken).recorded()
+    drawn: list[Band] = []
+    if backtest.forecasts is not None:
+        for hits in all_hits(backtest.cells, backtest.forecasts, backtest.sample, options.delta):
+            coverage.append(coverage_of(hits))
+            if options.plot is not None and len(drawn) < bands.INTERVALS_DRAWN:
+                drawn.append(bands.coverage_band(backtest.cells.timeline, hits))
+    return coverage, drawn

@@ -1,131 +1,138 @@
-"""A comparison as a person reads it: one screen, or everything with --details."""
+"""A comparison in; what a person reads out: one screen, or everything with --details."""
 
 import sys
+import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 from pattern_bounds.options.common import ResultOptions
 from pattern_bounds.reading.context import counted
-from pattern_bounds.report.page import Page
+from pattern_bounds.report.page import WIDTH, Page
 from pattern_bounds.report.result import Overview, overview_of
-from pattern_bounds.report.text import rounded, rounded_down, rounded_up
-from pattern_bounds.series.compare import sentences
-from pattern_bounds.series.compare.result import Comparison, Coverage, ModelScore, PairLead
-from pattern_bounds.series.compare.sentences import percent
+from pattern_bounds.series.compare.result import Comparison, Coverage, figure_of
+from pattern_bounds.series.compare.wording import tables, terms
+from pattern_bounds.series.compare.wording.advice import next_steps
+from pattern_bounds.series.compare.wording.headline import headline, scope
+from pattern_bounds.series.compare.wording.tables import TextTable
 
-# Rows of the two tables together.
-SHOWN_ROWS = 6
-SHOWN_INTERVALS = 2
-SMALLEST_P = 0.001
+SCREEN_LINES = 25
+OVERVIEW_ROWS = 8
+# However many warnings there are, so many rows of a table are shown.
+FEWEST_ROWS = 2
+# A blank line, a title, a header and its rule.
+TABLE_LINES = 4
+USUAL_LEVEL = 85
 
 
 def show(result: Comparison, options: ResultOptions) -> None:
-    page = Page(sys.stdout)
-    page.say(sentences.headline(result), style="bold")
-    page.say(sentences.scope(result))
-    steps = sentences.next_steps(result)
-    if options.details:
-        _details(page, result)
-    elif hidden := _briefly(page, result):
-        steps.append(f"--details prints {counted(hidden, 'more row')}.")
+    write(Page(sys.stdout), result, options.details)
+
+
+def write(page: Page, result: Comparison, details: bool) -> None:
+    opening, steps = [headline(result), scope(result)], next_steps(result)
+    reruns = details or result.gate
+    assumed = [row.text for row in result.assumptions if reruns or row.id != "growing-file"]
+    closing = [f"Assumed: {' '.join(assumed)}"]
+    shown = [tables.ranking(result)] if result.leads else []
+    lines: list[str] = []
+    if details:
+        shown += tables.details(result)
+    else:
+        if result.groups:
+            shown.append(tables.breakdown(result))
+        elif not result.leads:
+            shown.append(tables.coverage(result.coverage))
+        last = " ".join(["Next:", *steps, "--details prints 100 more rows."])
+        room = SCREEN_LINES - 1 - _height([*opening, *closing, last, *_remarks(result)])
+        # A long ranking leaves a line for coverage.
+        spare = bool(result.coverage and len(result.models) > OVERVIEW_ROWS // 2)
+        shown, hidden = _fitted(shown, room - spare)
+        room -= sum(TABLE_LINES + len(table.rows) for table in shown)
+        lines = [_coverage_sentence(one) for one in _main_coverage(result)]
+        while lines and _height(lines) > room:
+            lines.pop()
+        if hidden := hidden + (len(result.coverage) - len(lines) if result.leads else 0):
+            steps.append(f"--details prints {counted(hidden, 'more row')}.")
+    page.say(opening[0], style="bold")
+    page.say(opening[1])
+    for table in shown:
+        page.heading(table.title)
+        page.table(table.header, table.rows, table.align)
+    for line in lines:
+        page.item(line)
     page.skip()
-    reruns = options.details or result.gate
-    assumed = [row for row in result.assumptions if reruns or row.id != "growing-file"]
-    page.say(f"Assumed: {' '.join(row.text for row in assumed)}")
+    page.say(closing[0])
     if steps:
         page.say(f"Next: {' '.join(steps)}")
 
 
 @overview_of.register
-def overview(result: Comparison, count: int | None = SHOWN_ROWS) -> Overview:
-    if not result.leads:
-        return Overview(sentences.headline(result), *_coverage_table(result.coverage[:count]))
-    leads, models = sentences.foremost(result), {model.name: model for model in result.models}
-    has_baseline = "baseline" in result.config
-    reference = leads[0].over if has_baseline else leads[0].model
-    rows = [(*_model_cells(models[reference]), "baseline" if has_baseline else "best", "", "", "")]
-    for lead in leads:
-        rows.append(
-            (*_model_cells(models[lead.model if has_baseline else lead.over]), *_cells(lead))
-        )
-    lead_title = "lead" if has_baseline else "behind by"
-    header: tuple[str, ...] = (
-        "model",
-        "mean loss",
-        "contender",
-        lead_title,
-        "limits",
-        "share",
-        "DM p (approx.)",
-    )
-    if has_baseline:
-        # The others met only the baseline, so "contender" would say too much of them.
-        header, *rows = ((*row[:2], *row[3:]) for row in (header, *rows))
-    return Overview(sentences.headline(result), header, rows[:count])
+def overview(result: Comparison) -> Overview:
+    table = tables.ranking(result) if result.leads else tables.coverage(result.coverage)
+    return Overview(headline(result), table.header, _first_rows(table, OVERVIEW_ROWS))
 
 
-def _briefly(page: Page, result: Comparison) -> int:
-    """Returns how many rows were left out."""
-    remarks = len(result.warnings) + (result.gate is not None)
-    intervals = result.coverage[: SHOWN_INTERVALS if result.leads else SHOWN_ROWS - remarks]
-    shown = 0
-    page.skip()
-    if result.leads:
-        table = overview(result, max(2, SHOWN_ROWS - len(intervals) - remarks))
-        page.table(table.header, table.rows, "lrrrrr" if "baseline" in result.config else "lrlrrrr")
-        shown = len(table.rows)
-    for interval in intervals:
-        page.item(sentences.coverage_sentence(interval))
-    return len(result.models) - max(shown, 1) + len(result.coverage) - len(intervals)
+@figure_of.register
+def _figure(result: Comparison) -> Any:
+    # matplotlib is optional, and slow to import.
+    from matplotlib import style
+
+    from pattern_bounds.report.plot_style import SETTINGS
+    from pattern_bounds.series.compare.plot import compose
+
+    with style.context(SETTINGS):
+        return compose(result)
 
 
-def _details(page: Page, result: Comparison) -> None:
-    page.heading(f"Models, by {sentences.loss_name(result)}")
-    ranked = sorted(result.models, key=lambda model: model.mean_loss)
-    rows = [(*_model_cells(model), f"{model.skipped:,}") for model in ranked]
-    page.table(("model", "mean loss", "contender", "skipped"), rows, "lrlr")
-    if result.leads:
-        page.heading("Leads")
-        header = ("model", "over", "lead", "limits", "share", "share's limits")
-        rows = [(a.model, a.over, *_cells(a)[:3], _share_limits(a)) for a in result.leads]
-        page.table(header, rows, "llrrrr")
-        page.heading("Diebold–Mariano (approximate; assumes a stationary lead and a single look)")
-        rows = [(lead.model, lead.over, *_test_cells(lead)) for lead in result.leads]
-        page.table(("model", "over", "statistic", "p", "limits"), rows, "llrrr")
-    if result.coverage:
-        page.heading("Coverage")
-        page.table(*_coverage_table(result.coverage), "lrrrl")
-
-
-def _model_cells(model: ModelScore) -> tuple[str, ...]:
-    return model.name, rounded(model.mean_loss), "yes" if model.contender else "no"
-
-
-def _cells(lead: PairLead) -> tuple[str, ...]:
-    share = percent(lead.share.estimate) if lead.share else ""
-    return rounded(lead.estimate), sentences.lead_limits(lead), share, _test_cells(lead)[1]
-
-
-def _share_limits(lead: PairLead) -> str:
-    return sentences.percent_limits(lead.share) if lead.share else ""
-
-
-def _test_cells(lead: PairLead) -> tuple[str, str, str]:
-    test = lead.approximate
-    if test is None:
-        return "", "none", ""
-    p_value = f"<{SMALLEST_P}" if test.p_value < SMALLEST_P else f"{test.p_value:.3f}"
-    limits = f"{rounded_down(test.lower)} to {rounded_up(test.upper)}"
-    return rounded(test.statistic), p_value, limits
-
-
-def _coverage_table(coverage: Sequence[Coverage]) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
-    return ("model", "level", "coverage", "limits", "verdict"), [
-        (
-            interval.model,
-            "" if interval.level is None else f"{interval.level:g}%",
-            percent(interval.estimate),
-            sentences.percent_limits(interval),
-            sentences.coverage_verdict(interval),
-        )
-        for interval in coverage
+def _main_coverage(result: Comparison) -> list[Coverage]:
+    """For the two best models, the level nearest the usual ones."""
+    if not result.leads or result.groups:
+        return []
+    names = [model.name.removesuffix("-median") for model in terms.ranked(result.models)[:2]]
+    owns = ([one for one in result.coverage if one.model == name] for name in names)
+    return [
+        min(own, key=lambda one: (one.quantile is None, abs((one.level or 0) - USUAL_LEVEL)))
+        for own in owns
+        if own
     ]
+
+
+def _coverage_sentence(one: Coverage) -> str:
+    return (
+        f"{one.model}'s {tables.coverage_name(one)} covered {terms.percent(one.estimate)}, as a "
+        f"mean over origins ({terms.percent_limits(one)}): {tables.coverage_verdict(one)}."
+    )
+
+
+def _remarks(result: Comparison) -> list[str]:
+    """The lines that the command line adds, near enough to count them."""
+    notes = [
+        f"note ({guess.file}): {guess.text}"
+        + f" Override it with {guess.option}." * bool(guess.option)
+        for guess in result.data.guesses
+    ]
+    notes += [f"warning ({warning.id}): {warning.text}" for warning in result.warnings]
+    return [*notes, f"gate failed: {result.gate.text}"] if result.gate else notes
+
+
+def _height(texts: Sequence[str]) -> int:
+    return sum(len(textwrap.wrap(text, WIDTH - 2)) for text in texts)
+
+
+def _fitted(shown: list[TextTable], room: int) -> tuple[list[TextTable], int]:
+    """The last table is the one asked for, so it has first call. Also the rows left out."""
+    rows, fitted, hidden = room - TABLE_LINES * len(shown), [], 0
+    if len(shown) > 1 and rows < 2 * FEWEST_ROWS + TABLE_LINES:
+        hidden, shown, rows = len(shown[0].rows), shown[1:], rows + TABLE_LINES
+    for place, table in enumerate(reversed(shown), start=1):
+        count = max(rows - FEWEST_ROWS * (len(shown) - place), FEWEST_ROWS)
+        fitted.append(table._replace(rows=_first_rows(table, count)))
+        rows -= len(fitted[-1].rows)
+        hidden += len(table.rows) - len(fitted[-1].rows)
+    return fitted[::-1], hidden
+
+
+def _first_rows(table: TextTable, count: int) -> list[Sequence[str]]:
+    """The baseline's row is always among them."""
+    baseline = [row for row in table.rows[count:] if row[-1] == "baseline"]
+    return [*table.rows[: count - len(baseline)], *baseline]

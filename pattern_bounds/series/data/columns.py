@@ -9,9 +9,9 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.reading.column_names import loose
 from pattern_bounds.reading.context import some
 from pattern_bounds.reading.limits import MAX_CANDIDATES
-from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.column_roles import ROW_NUMBER, point_forecasts
 from pattern_bounds.series.data.labels import yes_or_no
+from pattern_bounds.series.data.table import ForecastTable
 from pattern_bounds.series.data.times.timeline import Timeline
 
 DEFAULT_TARGET = "y"
@@ -23,7 +23,7 @@ def listed(names: Sequence[str]) -> str:
     return some(list(map(repr, names)), most=NAMES_SHOWN)
 
 
-def holds_numbers(table: Table, column: str) -> bool:
+def holds_numbers(table: ForecastTable, column: str) -> bool:
     """Also true of numbers with a few bad cells, which must be reported and not read as labels."""
     kind = table.kind(column)
     if kind != "text":
@@ -34,12 +34,14 @@ def holds_numbers(table: Table, column: str) -> bool:
     return bool(filled.str.fullmatch(r"\s*[-+]?[\d.,]*\d([eE][-+]?\d+)?\s*").mean() > 0.5)
 
 
-def other_columns(table: Table, timeline: Timeline, *taken: str) -> list[str]:
-    return [name for name in table.columns if name not in (*timeline.reserved, *taken)]
+def other_columns(table: ForecastTable, timeline: Timeline, *taken: str) -> list[str]:
+    return [
+        name for name in table.columns if name not in (*timeline.reserved, *table.reserved, *taken)
+    ]
 
 
-def target_column(table: Table, timeline: Timeline, name: str | None) -> str:
-    column = table.require(name or DEFAULT_TARGET, "--target")
+def target_column(table: ForecastTable, timeline: Timeline, name: str | None) -> str:
+    column = table.target or table.require(name or DEFAULT_TARGET, "--target")
     if column in timeline.reserved:
         raise InputError(
             f"Column {column!r} places the rows in time, so it cannot be the target. "
@@ -48,7 +50,7 @@ def target_column(table: Table, timeline: Timeline, name: str | None) -> str:
     return column
 
 
-def named_columns(table: Table, names: Sequence[str], flag: str, target: str) -> list[str]:
+def named_columns(table: ForecastTable, names: Sequence[str], flag: str, target: str) -> list[str]:
     _refuse_too_many(table, len(names))
     columns = [table.require(name, flag) for name in names]
     if target in columns:
@@ -71,7 +73,10 @@ def find_baseline(names: Sequence[str], given: str | None) -> int | None:
     raise InputError(f"--baseline {given!r} is none of the models. Choose from {listed(names)}.")
 
 
-def loss_columns(table: Table, timeline: Timeline) -> list[str]:
+def loss_columns(table: ForecastTable, timeline: Timeline) -> dict[str, str]:
+    """Each candidate's name, with its column."""
+    if table.models:
+        return {name: model.columns[0] for name, model in table.models.items()}
     columns = other_columns(table, timeline)
     if counters := [name for name in columns if _counts_rows(table, name)]:
         table.context.guess(f"Left out, as row numbers: {listed(counters)}.")
@@ -82,10 +87,12 @@ def loss_columns(table: Table, timeline: Timeline) -> list[str]:
             "With --losses, give one column of losses per candidate."
         )
     _refuse_too_many(table, len(columns))
-    return columns
+    return {column: column for column in columns}
 
 
-def found_predictions(table: Table, timeline: Timeline, target: str, *taken: str) -> list[str]:
+def found_predictions(
+    table: ForecastTable, timeline: Timeline, target: str, *taken: str
+) -> list[str]:
     """The models in a forecasting tool's cross-validation output."""
     others = other_columns(table, timeline, target, *taken)
     models = point_forecasts(others)
@@ -105,20 +112,22 @@ def found_predictions(table: Table, timeline: Timeline, target: str, *taken: str
     return models
 
 
-def _can_forecast_numbers(table: Table, timeline: Timeline, column: str, target: str) -> bool:
+def _can_forecast_numbers(
+    table: ForecastTable, timeline: Timeline, column: str, target: str
+) -> bool:
     if holds_numbers(table, column):
         return True
     return all(yes_or_no(table, name, timeline.rows) is not None for name in (column, target))
 
 
-def _counts_rows(table: Table, column: str) -> bool:
+def _counts_rows(table: ForecastTable, column: str) -> bool:
     if not ROW_NUMBER.fullmatch(column) or table.kind(column) != "number":
         return False
-    values = table.numbers(column, missing=True)
+    values = table.numbers(column)
     return bool((values % 1 == 0).all() and len(pd.unique(values)) > max(2, len(values) // 2))
 
 
-def _refuse_too_many(table: Table, count: int) -> None:
+def _refuse_too_many(table: ForecastTable, count: int) -> None:
     if count > MAX_CANDIDATES:
         raise InputError(
             f"{table.name}: {count:,} columns are more than the limit of {MAX_CANDIDATES:,} "

@@ -9,8 +9,8 @@ import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints, Texts
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.table import Table
 from pattern_bounds.reading.values.numbers import MISSING
+from pattern_bounds.series.data.table import ForecastTable
 
 # Programs add a plus sign or a fraction of zeros by themselves. 007 and 7 stay apart.
 WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0+)?")
@@ -26,13 +26,10 @@ def label_codes(labels: Texts) -> Floats:
     return np.where(labels == "", np.nan, codes)
 
 
-def shared_codes(table: Table, columns: Sequence[str], rows: Ints) -> Floats:
+def shared_codes(table: ForecastTable, columns: Sequence[str], rows: Ints) -> Floats:
     """`codes[column, row]`, equal where the labels mean the same. An empty cell is NaN."""
     coded = [table.codes(column) for column in columns]
-    spelled = [
-        [_plain(label) for label in table.text(column, codes.first_rows)]
-        for column, codes in zip(columns, coded, strict=True)
-    ]
+    spelled = [[plain(label) for label in table.labels(column)] for column in columns]
     meaning = _meanings(table, spelled)
     meant = np.array([meaning[label] for labels in spelled for label in labels], dtype=object)
     ends = np.cumsum([len(labels) for labels in spelled])
@@ -40,17 +37,17 @@ def shared_codes(table: Table, columns: Sequence[str], rows: Ints) -> Floats:
     return np.stack([own[codes.of_row[rows]] for own, codes in zip(by_column, coded, strict=True)])
 
 
-def yes_or_no(table: Table, column: str, rows: Ints) -> Floats | None:
+def yes_or_no(table: ForecastTable, column: str, rows: Ints) -> Floats | None:
     """1 and 0 for a column of yes and no in any spelling, NaN where missing. Else None."""
     codes = table.codes(column)
-    labels = [_plain(label) for label in table.text(column, codes.first_rows[:100])]
+    labels = [plain(label) for label in table.text(column, codes.first_rows[:100])]
     if len(labels) < len(codes.first_rows) or not _are_truths(labels):
         return None
     values = np.array([float(TRUTH.get(label.casefold(), "nan")) for label in labels])
     return values[codes.of_row[rows]]
 
 
-def refuse_foreign_labels(table: Table, names: Sequence[str], codes: Floats) -> None:
+def refuse_foreign_labels(table: ForecastTable, names: Sequence[str], codes: Floats) -> None:
     """Scores or other spellings would otherwise pass as a model that is seldom or never right."""
     classes = _distinct(codes[0])
     for name, column in zip(names[1:], codes[1:], strict=True):
@@ -73,7 +70,7 @@ def _distinct(codes: Floats) -> Floats:
     return np.asarray(found[~np.isnan(found)])
 
 
-def _plain(label: str) -> str:
+def plain(label: str) -> str:
     whole = WHOLE_NUMBER.fullmatch(label)
     return whole[1] if whole else label
 
@@ -86,7 +83,7 @@ def _are_truths(labels: Sequence[str]) -> bool:
     return bool(words) and words <= TRUTH.keys() and distinct_letters
 
 
-def _meanings(table: Table, spelled: Sequence[Sequence[str]]) -> dict[str, str]:
+def _meanings(table: ForecastTable, spelled: Sequence[Sequence[str]]) -> dict[str, str]:
     """Spellings are merged unless one column uses both, which makes them two classes."""
     truths = all(_are_truths(labels) for labels in spelled)
     groups: dict[str, set[str]] = defaultdict(set)

@@ -1,6 +1,6 @@
 """The columns of an outcome and of point forecasts in; numbers or codes of labels out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +8,14 @@ import pandas as pd
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.columns import holds_numbers
 from pattern_bounds.series.data.labels import refuse_foreign_labels, shared_codes, yes_or_no
+from pattern_bounds.series.data.table import ForecastTable
 from pattern_bounds.series.data.times.timeline import Timeline, numbers_in_order
 
 CLASS_CODINGS = ((0.0, 1.0), (-1.0, 1.0))
 ROWS_INSPECTED = 1000
+MOSTLY = 0.75
 
 
 @dataclass(frozen=True)
@@ -27,15 +28,23 @@ class Predictions:
 
     @property
     def are_probabilities(self) -> bool:
-        """Outcomes of 0 and 1, and predictions between them, not all of which are 0 or 1."""
-        if self.are_labels or not _takes_only(self.truth, (0.0, 1.0)):
+        """Predictions in [0, 1], not all 0 or 1, of outcomes that are mostly 0, 1 or a tie's ½."""
+        if self.are_labels or any(((p < 0) | (p > 1)).any() for p in self.predicted):
             return False
-        outside = (self.predicted < 0) | (self.predicted > 1)
-        return not outside.any() and bool(((self.predicted > 0) & (self.predicted < 1)).any())
+        known = self.truth[~np.isnan(self.truth)]
+        is_open = ((self.predicted > 0) & (self.predicted < 1)).any()
+        return bool(is_open and np.isin(known, (0, 0.5, 1)).mean() > MOSTLY)
+
+    @property
+    def are_events(self) -> bool:
+        """Whether the outcomes are those of events, and so the predictions their probabilities."""
+        if _takes_only(self.truth, (0.0, 1.0)) and np.nanmax(self.truth) == 1:
+            return True
+        return self.are_probabilities and not ((self.truth < 0) | (self.truth > 1)).any()
 
 
 def read_predictions(
-    table: Table,
+    table: ForecastTable,
     timeline: Timeline,
     target: str,
     columns: Sequence[str],
@@ -64,7 +73,9 @@ def read_predictions(
     return Predictions(values[0], values[1:], labels)
 
 
-def read_losses(table: Table, timeline: Timeline, names: Sequence[str], largest: float) -> Floats:
+def read_losses(
+    table: ForecastTable, timeline: Timeline, names: Collection[str], largest: float
+) -> Floats:
     """`losses[row, k]` in time order, NaN where missing."""
     losses = np.empty((len(timeline.rows), len(names)), order="F")
     for k, name in enumerate(names):
@@ -81,7 +92,7 @@ def read_losses(table: Table, timeline: Timeline, names: Sequence[str], largest:
     return losses
 
 
-def quantities(table: Table, timeline: Timeline, column: str) -> Floats:
+def quantities(table: ForecastTable, timeline: Timeline, column: str) -> Floats:
     """A column's numbers in time order, with yes and no as 1 and 0."""
     if table.kind(column) == "text":
         truths = yes_or_no(table, column, timeline.rows)
@@ -92,7 +103,7 @@ def quantities(table: Table, timeline: Timeline, column: str) -> Floats:
 
 
 def numbers_as_labels(
-    table: Table, timeline: Timeline, names: Sequence[str], values: Floats
+    table: ForecastTable, timeline: Timeline, names: Sequence[str], values: Floats
 ) -> Floats:
     """Keeps apart labels that read as one float, such as 007 and 7, or two long ids."""
     if any(table.kind(name) == "text" for name in names):
@@ -102,13 +113,15 @@ def numbers_as_labels(
     return codes if len(pd.unique(codes[known])) > len(pd.unique(values[known])) else values
 
 
-def _are_words(table: Table, timeline: Timeline, names: Sequence[str], labels: bool | None) -> bool:
+def _are_words(
+    table: ForecastTable, timeline: Timeline, names: Sequence[str], labels: bool | None
+) -> bool:
     if labels:
         return any(table.kind(name) in ("text", "date") for name in names)
     if table.kind(names[0]) == "empty" or holds_numbers(table, names[0]):
         return False
     # Beside probabilities, yes and no are 1 and 0.
-    numbers = [table.numbers(name, missing=True) for name in names if table.kind(name) == "number"]
+    numbers = [table.numbers(name) for name in names if table.kind(name) == "number"]
     if not numbers or any(((values < 0) | (values > 1)).any() for values in numbers):
         return True
     return yes_or_no(table, names[0], timeline.rows) is None
@@ -121,7 +134,7 @@ def _takes_only(values: Floats, coding: tuple[float, float]) -> bool:
     )
 
 
-def _refuse_two_codings(table: Table, names: Sequence[str], values: Floats) -> None:
+def _refuse_two_codings(table: ForecastTable, names: Sequence[str], values: Floats) -> None:
     with_zero, with_minus = ((values == code).any(axis=1) for code in (0, -1))
     if with_zero.any() and with_minus.any():
         raise InputError(

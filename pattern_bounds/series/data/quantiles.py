@@ -1,65 +1,24 @@
-"""Column names in; the columns of each model's quantiles and prediction intervals out."""
+"""Models' columns and the user's flags in; the columns of the quantiles to score out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.table import Table
-from pattern_bounds.series.data.column_roles import model_outputs
+from pattern_bounds.series.data.column_roles import ModelColumns
 from pattern_bounds.series.data.columns import listed
 from pattern_bounds.series.data.losses import interval_ends
-from pattern_bounds.series.input_options import HIGHEST_LEVEL
-
-
-@dataclass
-class ModelColumns:
-    """`ends` are those of an interval whose level is not known."""
-
-    point: str | None = None
-    quantiles: dict[float, str] = field(default_factory=dict)
-    ends: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def columns(self) -> list[str]:
-        return [*filter(None, [self.point]), *self.quantiles.values(), *self.ends.values()]
-
-    def intervals(self) -> dict[float | None, tuple[str, str]]:
-        """The lower and upper column at each level, in percent, from the narrowest up."""
-        found: dict[float | None, tuple[str, str]] = {}
-        for quantile in sorted(self.quantiles, reverse=True):
-            level = round(100 - 200 * quantile, 8)
-            upper = self.quantiles.get(interval_ends(level)[1])
-            if level > 0 and upper:
-                found[level] = (self.quantiles[quantile], upper)
-        if len(self.ends) == 2:
-            found[None] = (self.ends["lower"], self.ends["upper"])
-        return found
-
-
-def columns_by_model(columns: Sequence[str], level: float | None) -> dict[str, ModelColumns]:
-    """`level` is that of the intervals whose names give none."""
-    models: dict[str, ModelColumns] = {}
-    for output in model_outputs(columns):
-        model = models.setdefault(output.model, ModelColumns())
-        if output.role == "point":
-            model.point = output.column
-        elif output.role == "quantile" and output.value and output.value < 1:
-            model.quantiles[round(output.value, 12)] = output.column
-        elif output.role in ("lower", "upper"):
-            percent = output.value or level
-            if percent is None:
-                model.ends[output.role] = output.column
-            elif percent <= HIGHEST_LEVEL:
-                model.quantiles[interval_ends(percent)[output.role == "upper"]] = output.column
-    return models
+from pattern_bounds.series.data.table import ForecastTable
 
 
 def named_models(
-    table: Table, models: dict[str, ModelColumns], names: Sequence[str]
+    table: ForecastTable, models: dict[str, ModelColumns], names: Sequence[str]
 ) -> dict[str, ModelColumns]:
     """--predictions may name a model that has several columns, or any one column."""
     chosen = {}
     for given in names:
+        if table.models and given not in models:
+            raise InputError(
+                f"--predictions {given!r} is no model. Choose from {listed(list(models))}."
+            )
         name = given if given in models else table.require(given, "--predictions")
         if name in chosen:
             raise InputError(f"--predictions names {name!r} twice. Name it once.")
@@ -72,7 +31,7 @@ def named_models(
 
 
 def scored_quantiles(
-    table: Table,
+    table: ForecastTable,
     models: dict[str, ModelColumns],
     loss: str,
     quantile: float | None,

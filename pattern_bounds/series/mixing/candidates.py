@@ -2,27 +2,39 @@
 
 from dataclasses import fields, replace
 
+import numpy as np
+
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.table import Table
-from pattern_bounds.series.data.columns import DEFAULT_TARGET, listed, loss_columns
+from pattern_bounds.series.data.checks import Cells
+from pattern_bounds.series.data.columns import listed, loss_columns
 from pattern_bounds.series.data.forecasts import Forecasts, read_forecasts
 from pattern_bounds.series.data.predictions import read_losses
+from pattern_bounds.series.data.table import ForecastTable
 from pattern_bounds.series.data.times.timeline import Timeline
 from pattern_bounds.series.mixing.dependence.models import Beta
 from pattern_bounds.series.mixing.kernel.settings import KernelSettings
 from pattern_bounds.series.mixing.options import KERNEL_SETTINGS, MixingOptions
 from pattern_bounds.series.mixing.sample.scored import Scored
 
+SWAMPS = 1e12
 
-def score(table: Table, timeline: Timeline, options: MixingOptions, beta: Beta | None) -> Scored:
+
+def score(
+    table: ForecastTable, timeline: Timeline, options: MixingOptions, beta: Beta | None
+) -> Scored:
     if options.losses:
-        names, largest = tuple(loss_columns(table, timeline)), options.max_loss or 1.0
-        losses = read_losses(table, timeline, names, largest)
-        return Scored(names, losses, largest, _fixed_text(len(names)), {"max_loss": largest})
-    is_backtest = timeline.keys.cutoff and not options.given(*KERNEL_SETTINGS)
+        names, largest = loss_columns(table, timeline), options.max_loss or 1.0
+        losses = read_losses(table, timeline, names.values(), largest)
+        return Scored(tuple(names), losses, largest, _fixed_text(len(names)), {"max_loss": largest})
+    is_backtest = (
+        timeline.keys.cutoff or table.models or options.actuals is not None
+    ) and not options.given(*KERNEL_SETTINGS)
     if options.predictions or options.loss_of_distributions() or is_backtest:
         options.refuse_zero_fit_share()
-        return _scored(read_forecasts(table, timeline, options, choose_loss=False))
+        forecasts = read_forecasts(table, timeline, options)
+        if options.max_loss is None and len(forecasts.names) > 1:
+            _refuse_fill_values(Cells(table, timeline), forecasts)
+        return _scored(forecasts)
     if options.target:
         from pattern_bounds.series.mixing.kernel.candidate import score_kernel_model
 
@@ -33,6 +45,18 @@ def score(table: Table, timeline: Timeline, options: MixingOptions, beta: Beta |
         "--losses if they are losses, --predictions A,B --target Y for your models' predictions, "
         "or --target Y alone to train a kernel model."
     )
+
+
+def _refuse_fill_values(cells: Cells, forecasts: Forecasts) -> None:
+    """Under a cap, such rows are ties. With none, they set the scale and swamp every difference."""
+    reach = max(
+        np.fmax.reduce(forecasts.values, axis=None), -np.fmin.reduce(forecasts.values, axis=None)
+    )
+    problem = (
+        "is so large that rounding hides the forecasts. If it is a fill value, empty the cell. "
+        "If not, cap the loss with --max-loss."
+    )
+    cells.refuse(forecasts.target, np.abs(forecasts.truth) > SWAMPS * (reach or np.inf), problem)
 
 
 def _scored(forecasts: Forecasts) -> Scored:
@@ -46,7 +70,7 @@ def _scored(forecasts: Forecasts) -> Scored:
         losses=losses.T,
         cap=loss.cap or (1.0 if loss.name in ("brier", "zero-one") else None),
         fixed_text=_fixed_text(len(values)),
-        defaults={"target": DEFAULT_TARGET, "loss": loss.name},
+        defaults={"target": forecasts.target, "loss": loss.name},
         loss=loss.name,
         truth=forecasts.truth,
         notices=forecasts.notices,

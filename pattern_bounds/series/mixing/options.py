@@ -34,7 +34,7 @@ KernelName = Literal["rbf", "linear", "poly"]
 KERNEL_SETTINGS = ("features", "kernel", "gamma", "degree", "margin", "norm")
 SOURCES: Alternatives = (
     frozenset({"losses"}),
-    frozenset({"predictions", "target", "loss", "quantile", "level"}),
+    frozenset({"predictions", "target", "loss", "quantile", "level", "actuals"}),
     frozenset({"target", "loss", *KERNEL_SETTINGS}),
 )
 BETA_MODELS: Alternatives = (
@@ -103,7 +103,9 @@ class MixingOptions(BetaOptions, ColumnOptions, EngineOptions):
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         kernel = self.given(*KERNEL_SETTINGS)
-        others = self.given("predictions", "target", "loss", "quantile", "level") + kernel
+        others = (
+            self.given("predictions", "target", "loss", "quantile", "level", "actuals") + kernel
+        )
         if self.losses and others:
             raise InputError(
                 f"{others[0]} has no effect with --losses, where the columns are already losses. "

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from pattern_bounds.reading.load import Source, read_table
-from pattern_bounds.reading.table import Table
+from pattern_bounds.reading.load import Source
 from pattern_bounds.selection.assemble import (
     best_first,
     candidate_rows,
@@ -14,9 +13,12 @@ from pattern_bounds.selection.assemble import (
 from pattern_bounds.selection.gate import gated
 from pattern_bounds.selection.report import Report
 from pattern_bounds.selection.unused import unused_options
+from pattern_bounds.series.data.assumptions import choice_assumptions
 from pattern_bounds.series.data.columns import DEFAULT_TARGET, find_baseline
+from pattern_bounds.series.data.layouts.read import read_layout
 from pattern_bounds.series.data.steps import mean_of_complete
-from pattern_bounds.series.data.times.keys import find_keys
+from pattern_bounds.series.data.table import ForecastTable
+from pattern_bounds.series.data.times.keys import TimeColumns
 from pattern_bounds.series.data.times.timeline import Timeline, read_timeline
 from pattern_bounds.series.mixing.bounds.certifier import Certifier, floors_of
 from pattern_bounds.series.mixing.bounds.projection import projection_of
@@ -25,7 +27,7 @@ from pattern_bounds.series.mixing.candidates import score
 from pattern_bounds.series.mixing.dependence.declared import declared_beta
 from pattern_bounds.series.mixing.dependence.drift import check_drift
 from pattern_bounds.series.mixing.dependence.refute import check_beta
-from pattern_bounds.series.mixing.leads import leads_of
+from pattern_bounds.series.mixing.leads import leads_of, ragged_losses
 from pattern_bounds.series.mixing.options import MixingOptions
 from pattern_bounds.series.mixing.sample.certified import CertifiedSeries, certified_sample
 from pattern_bounds.series.mixing.sections.assumptions import assumptions_of
@@ -39,10 +41,12 @@ from pattern_bounds.series.mixing.sections.notices import (
 
 def run(source: Source, options: MixingOptions) -> Report:
     beta, matrix_guesses = declared_beta(options, options)
-    table = read_table(source, options)
-    timeline = _timeline(table, options)
+    table, keys = read_layout(source, options, options)
+    timeline = _timeline(table, keys, options)
     scored = score(table, timeline, options, beta)
     rival = find_baseline(scored.names, options.baseline)
+    # Taken first, since the sample blanks each row that any candidate lacks.
+    ragged = ragged_losses(scored.losses) if rival is not None else None
     sample = certified_sample(table, timeline, scored, beta, options.lags, options.delta)
 
     risks = sample.largest * mean_of_complete(sample.losses)
@@ -56,6 +60,7 @@ def run(source: Source, options: MixingOptions) -> Report:
     check = check_beta(sample.losses, selected, sample.dependence.beta)
     drift = check_drift(sample.losses, selected, beta)
     assumptions = assumptions_of(sample, check, drift, options.lags)
+    assumptions += choice_assumptions(options.baseline, list(options.row_columns().values()))
     warnings = (
         *dependence_notices(sample, check, drift, bool(floors), layout.blocks),
         *loss_notices(sample, selected),
@@ -70,7 +75,9 @@ def run(source: Source, options: MixingOptions) -> Report:
     if in_order and (naive_risk := sample.naive_risk(timeline)) is not None:
         optional["naive_risk"] = naive_risk
     if rival is not None:
-        optional["leads"], doubts = leads_of(sample, rival, best, options.lags, options.limit)
+        optional["leads"], doubts = leads_of(
+            sample, rival, best, options.lags, options.limit, ragged
+        )
         # The warning about long memory already gives the same advice.
         warnings += () if floors else doubts
     theorems = published_theorems(sample, selected, options.seed)
@@ -80,7 +87,7 @@ def run(source: Source, options: MixingOptions) -> Report:
         engine="mixing",
         delta=options.delta,
         data=data_section(
-            table,
+            table.file,
             timeline.steps,
             fit_units=scored.fit_steps,
             certified_units=len(sample.losses),
@@ -108,9 +115,8 @@ def run(source: Source, options: MixingOptions) -> Report:
     return gated(report, options.max_risk, None if floors else projection_of(sample, selected))
 
 
-def _timeline(table: Table, options: MixingOptions) -> Timeline:
-    keys = find_keys(table, options.time, options.series, options.cutoff)
-    values = (options.target or DEFAULT_TARGET, *(options.predictions or ()))
+def _timeline(table: ForecastTable, keys: TimeColumns, options: MixingOptions) -> Timeline:
+    values = (table.target or DEFAULT_TARGET, *(options.predictions or ()))
     timeline = read_timeline(table, keys, values, options.duplicates, may_average=True)
     if keys.time is None and not options.independent:
         table.note("No column holds times, so the rows are taken in file order.", "--time")

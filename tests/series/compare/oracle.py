@@ -1,6 +1,7 @@
 """The bound of docs/theory/compare.md, one unit and one stake at a time."""
 
 import math
+from decimal import Decimal
 
 from scipy.optimize import brentq
 from scipy.special import logsumexp
@@ -82,3 +83,29 @@ def mean_limits(rows, by_series, delta):
             streams[number % overlap].append((*means, 0))
     values = [unit[0] for units in streams for unit in units]
     return [total / len(values) for total in (sum(values), *limits(streams, delta / overlap))]
+
+
+def least_win_share(won, origins, delta):
+    """W(S, n, δ), with no logarithms."""
+    chances = [math.sin(math.pi / 4 + math.pi * (j + 0.5) / 128) ** 2 for j in range(32)]
+    odds = [chance / (1 - chance) for chance in chances]
+
+    def excess(p):
+        # Decimals, since a float cannot hold the largest odds to these powers.
+        terms = (
+            Decimal(o) ** int(won) * Decimal(o ** (won % 1)) / Decimal(1 + p * (o - 1)) ** origins
+            for o in odds
+        )
+        return float(min(sum(terms) / 32, 10**9)) - 1 / delta
+
+    return brentq(excess, 0, 1, xtol=1e-14) if excess(0) > 0 else 0
+
+
+def wins(scores, rival_scores, overlap, delta):
+    """Won, lower and upper from each origin's scores. Each side fails with probability `delta`."""
+    pairs = zip(scores, rival_scores, strict=True)
+    results = [1 if a < b else 0 if b < a else 0.5 for a, b in pairs]
+    streams = [results[first::overlap] for first in range(overlap)]
+    lower = sum(len(z) * least_win_share(sum(z), len(z), delta / overlap) for z in streams)
+    lost = sum(len(z) * least_win_share(len(z) - sum(z), len(z), delta / overlap) for z in streams)
+    return sum(results), lower / len(results), 1 - lost / len(results)

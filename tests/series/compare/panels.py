@@ -28,6 +28,13 @@ def points(*arguments, **keywords):
     return panel(*arguments, **keywords).filter(regex="^[^-]*$")
 
 
+def errors(**misses):
+    """One origin a row, at which each model misses by so much, to one side or the other."""
+    table = pd.DataFrame(misses)
+    sides = np.random.default_rng(0).choice([-1.0, 1.0], len(table))
+    return table.mul(sides, axis=0).assign(y=0.0) + 10
+
+
 def triple(row):
     return [row.estimate, row.lower, row.upper]
 

@@ -19,6 +19,8 @@ HISTORY = pd.DataFrame(
     [
         (CHANCES, "brier", 0.055),
         (CHANCES.assign(y=["no", "yes", "yes", "no"]), "brier", 0.055),
+        (CHANCES.assign(y=[0, 1, 0.5, 0]), "brier", 0.0175),
+        (CHANCES.assign(y=[0.1, 0.7, 0.3, 0.2]), "absolute", 0.175),
         (CHANCES.round(), "zero-one", 0),
         (pd.DataFrame({"y": list("pqrp"), "a": list("pqpp"), "b": "q"}), "zero-one", 0.25),
         (CHANCES.assign(y=[0, 2, 1, 0]), "absolute", 0.45),
@@ -121,6 +123,24 @@ def changed(table, column, value):
     return table.assign(**{column: table[column].mask(table.index == 2, value)})
 
 
+@pytest.mark.parametrize("loss", [None, "pinball"])
+def test_a_few_crossed_quantiles_are_taken_as_given_and_counted(loss):
+    (warning,) = compare(changed(PANEL, "poor-lo-80", 99), loss=loss).warnings
+    assert (warning.id, "on 1 row" in warning.text) == ("crossed-quantiles", True)
+
+
+@pytest.mark.parametrize("past", [[3, 3, 3], [0.3, 0.1 + 0.2, 0.3], [None, None, 3]], ids=str)
+def test_a_series_with_no_scale_is_left_out(past):
+    result = compare(PANEL, history=HISTORY.assign(y=[1, 2, 4, *past]))
+    assert result.leads == compare(PANEL.query("unique_id == 'a'"), history=HISTORY).leads
+    assert warned(result) == ["no-scale"]
+
+
+def test_one_stray_outcome_does_not_silently_switch_the_loss_of_probabilities():
+    table = changed(pd.concat([CHANCES] * 3, ignore_index=True), "y", -1)
+    assert "probabilities" in warned(compare(table))
+
+
 WIDE = pd.DataFrame(np.arange(606.0).reshape(3, 202)).add_prefix("m").rename(columns={"m0": "y"})
 LONG = pd.DataFrame({"cutoff": range(10_002), "y": 2, "a": 3, "b": 4}).eval("ds = cutoff + 10_001")
 
@@ -132,16 +152,15 @@ LONG = pd.DataFrame({"cutoff": range(10_002), "y": 2, "a": 3, "b": 4}).eval("ds 
         (changed(CHANCES, "a", 1.2), {}, r"column 'a': 1.2 is not a probability"),
         (changed(CHANCES, "a", -0.1), {"loss": "log"}, "not a probability"),
         (changed(CHANCES, "a", 1), {"loss": "log"}, "log loss is infinite.*--max-loss"),
-        (changed(CHANCES, "y", 2), {"loss": "brier"}, "2 is not 0 or 1"),
-        (changed(PANEL, "poor-lo-80", 99), {}, "'poor-hi-80'.*crossed"),
-        (changed(PANEL, "poor-lo-80", 99), {"loss": "pinball"}, "crossed"),
+        (changed(CHANCES, "y", 2), {"loss": "brier"}, r"2 lies outside \[0, 1\]"),
+        (changed(CHANCES, "y", 0.5), {"loss": "brier", "max_loss": 0.1}, "under a cap"),
+        (PANEL.assign(**{"poor-lo-80": 99}), {}, "'poor-hi-80'.*crossed"),
         (changed(PANEL, "cutoff", 7), {}, "7 is not before the row's own time"),
         (changed(PANEL, "cutoff", 3), {}, "3 is not before the row's own time"),
         (changed(PANEL, "cutoff", np.nan), {}, "is no cutoff"),
         (changed(PANEL, "good", 1e200), {}, "beyond"),
         (PANEL.assign(cutoff="2020-01-01"), {}, "dates and the other numbers"),
-        (PANEL, {"history": HISTORY}, "series 'b' never changes.*scale is zero"),
-        (PANEL, {"history": HISTORY[:3]}, "series 'b' has no rows"),
+        (PANEL, {"history": HISTORY.assign(y=3)}, "series 'a' never changes.*Nor has any other"),
         (PANEL, {"history": HISTORY, "season": 3}, "series 'a' has no two outcomes 3 apart"),
         (PANEL, {"history": HISTORY[:3].drop(columns="unique_id")}, "which series"),
         (CHANCES, {"history": HISTORY}, "brier, which has no units"),
@@ -154,7 +173,7 @@ LONG = pd.DataFrame({"cutoff": range(10_002), "y": 2, "a": 3, "b": 4}).eval("ds 
         (PANEL, {"predictions": "good,y"}, "the target"),
         (points(12), {"loss": "pinball"}, "no quantile.*--quantile"),
         (PANEL.assign(y=PANEL["y"].where(PANEL["ds"] < 3)), {}, "no origin whose outcomes"),
-        (CHANCES.assign(a=[0.1, 0.2, None, None], b=[None, None, 0.1, 0.2]), {}, "every model"),
+        (CHANCES.assign(a=[0.1, 0.2, None, None], b=[None, None, 0.1, 0.2]), {}, "two models"),
         (WIDE, {}, "201 models.*--baseline"),
         (LONG, {}, "the limit is 10,000"),
         (WIDE.iloc[[0] * 60, :201], {"horizon": 60}, "pairs of models times 60 streams"),

@@ -4,17 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pattern_bounds import compare
+from pattern_bounds import InputError, compare
 from pattern_bounds.series.compare.options import CompareOptions
 from pattern_bounds.series.compare.run import run
-from tests.series.compare.panels import points, triple, warned
+from tests.series.compare.panels import errors, points, triple, warned
 
 GATE = {"baseline": "poor", "min_lead": 0}
 
 
 @pytest.mark.parametrize(
     ("mark", "status", "text"),
-    [(0.2, 0, "by at least"), (1.1, 1, "origins would pass"), (3, 1, "The largest")],
+    [(0.2, 0, "by at least"), (1.1, 1, "origins would pass"), (3, 1, "At best, good led by")],
 )
 def test_the_exit_status_is_the_gates(pbound, mark, status, text):
     data = points(100).to_csv(index=False).encode()
@@ -72,6 +72,46 @@ def test_missing_outcomes_do_not_hide_a_deficit(mark, passed):
     assert "on the observed outcomes" in result.gate.text
 
 
+def test_a_percentage_is_of_the_baselines_observed_loss():
+    table = points(100)
+    table.loc[table["ds"] % 10 == 0, "y"] = np.nan
+    least = 100 * compare(table, baseline="poor").leads[0].share.lower
+    for mark in (least - 0.01, least + 0.01):
+        assert compare(table, baseline="poor", min_lead=f"{mark}%").gate.passed == (mark < least)
+
+
+def test_a_negative_percentage_needs_a_cap():
+    with pytest.raises(InputError, match="negative percentage"):
+        compare(points(100), baseline="good", min_lead="-5%")
+    least = 100 * compare(points(100), baseline="good", max_loss=9).leads[0].share.lower
+    for mark in (least - 0.01, least + 0.01):
+        gate = compare(points(100), baseline="good", max_loss=9, min_lead=f"{mark}%").gate
+        assert gate.passed == (mark < least)
+
+
+def test_one_model_must_pass_both_gates():
+    rare = np.arange(600) % 3 == 0
+    table = errors(old=3, often=np.where(rare, 9, 2.9), lower=np.where(rare, 0, 3.1))
+    gates = [
+        {"min_wins": 0.5},
+        {"min_lead": 0},
+        {"min_wins": 0.5, "min_lead": 0},
+        {"min_wins": 0.7},
+    ]
+    found = [compare(table, baseline="old", **marks).gate for marks in gates]
+    assert [gate.passed and gate.model for gate in found] == ["often", "lower", False, False]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"min_wins": 0.4}, {"min_lead": "many%"}, {"min_lead": "nan"}, {"watch": True}],
+    ids=str,
+)
+def test_a_gate_that_means_nothing_is_refused(options):
+    with pytest.raises(InputError, match=next(iter(options)).replace("_", "[-_]")):
+        compare(points(3), baseline="poor", **options)
+
+
 def picky():
     """`good` is far off on every fifth origin, and so gives no forecast there."""
     table = points(150, horizon=1)
@@ -80,7 +120,9 @@ def picky():
 
 def test_a_model_that_skips_rows_beats_no_one():
     result = compare(picky(), **GATE)
-    assert result.leads == compare(picky().dropna(), **GATE).leads
+    assert triple(result.leads[0]) == triple(compare(picky().dropna(), **GATE).leads[0])
+    assert (result.leads[0].verdict, result.leads[0].favours) == ("undecided", None)
+    assert not compare(picky(), baseline="poor", min_wins=0.5).gate.passed
     assert [(m.skipped, m.contender) for m in result.models] == [(60, True), (0, True)]
     assert (result.gate.passed, warned(result)) == (False, ["skipped-forecasts"])
     assert "skipped others" in repr(result)

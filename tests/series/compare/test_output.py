@@ -30,15 +30,16 @@ def gappy(table):
 @pytest.mark.parametrize(
     ("table", "options", "phrases"),
     [
-        (points(100), "", ["good led by more than luck", "mean absolute error", "DM p (approx.)"]),
-        (points(100), "--baseline good", ["good led every other model"]),
-        (points(4), "", ["Nothing is decided", "origins would decide", "--independent-series"]),
+        (points(100), "", ["Use good.", "proven to lead poor", "as a mean over origins"]),
+        (points(100), "--baseline good", ["Keep good.", "baseline was named before"]),
+        (points(4), "", ["Nothing is decided", "7 cutoffs 3 steps apart", "--by horizon"]),
         (points(9).eval("poor = good + 1e-9"), "", ["little is at stake"]),
         (points(9).eval("poor = good"), "", ["tied"]),
-        (points(90).eval("twin = -good"), "", ["First place is not decided"]),
+        (points(90).eval("twin = -good"), "", ["good and twin lead, and cannot be told apart"]),
         (panel(300, 1), "--loss interval", ["mean interval score", "too narrow"]),
         (panel(9, models=["good"]), "", ["only its coverage", "within 10 points"]),
-        (panel(9, models=MANY), "", ["--details prints 12 more rows"]),
+        (panel(9, models=MANY), "", ["more rows"]),
+        (points(40, 9, models=MANY[:3]), "--by horizon", ["By horizon", "there are verdicts in"]),
         (gappy(panel(9, models=MANY)), "--baseline model_4 --min-lead 0", ["Reruns only add"]),
     ],
 )
@@ -54,7 +55,7 @@ def test_the_headline_quotes_the_lower_limits(pbound):
     table = points(100)
     lead = compare(table).leads[0]
     said = " ".join(pbound("compare", stdin=table.to_csv(index=False).encode()).out.split())
-    amount, share = map(float, re.search(r"at least (\S+) in .*?, or (\S+)%", said).groups())
+    amount, share = map(float, re.search(r"at least (\S+), or (\S+)%", said).groups())
     assert lead.lower - 0.001 < amount <= lead.lower
     assert lead.share.lower - 0.001 < share / 100 <= lead.share.lower
 
@@ -88,7 +89,7 @@ def test_overlapping_windows_with_no_cutoff_are_refused():
 
 def test_details_has_every_pair_and_interval(pbound):
     done = pbound("compare", "--details", stdin=panel(9, models=MANY).to_csv().encode())
-    assert done.out.count("model_8") == 1 + 8 + 8 + 1
+    assert done.out.count("model_8") == 1 + 1 + 3 * 8 + 1
 
 
 @pytest.mark.parametrize("table", [dated(panel(20)), panel(1), panel(5, models=["good"])])
@@ -103,12 +104,26 @@ def test_a_plot_ends_at_the_reported_limits_and_changes_no_report(table, tmp_pat
 
 def test_a_result_survives_saving_and_its_config_repeats_it():
     table = panel(20)
-    result = compare(table, baseline="poor", loss="interval", min_lead=0)
+    result = compare(table, baseline="poor", loss="interval", min_lead="1%", by="horizon")
     assert Comparison.from_dict(json.loads(json.dumps(result.to_dict()))) == result
     assert pickle.loads(pickle.dumps(result)) == result
     assert compare(table, **result.config) == result
 
 
-def test_a_saved_report_opens_whole():
-    saved = json.loads((SAVED / "report-1.json").read_text())
+@pytest.mark.parametrize("name", sorted(path.name for path in SAVED.glob("*.json")))
+def test_a_saved_report_opens_whole(name):
+    saved = json.loads((SAVED / name).read_text(encoding="utf-8"))
     assert Comparison.from_dict(saved).to_dict() == saved
+    result = Comparison.from_dict(saved)
+    assert result.leads[0].model in repr(result)
+    assert len(result.to_frame()) == len(result.leads) + sum(len(g.leads) for g in result.groups)
+    panels = [axes.get_title(loc="left") for axes in result.plot().axes]
+    assert len(panels) == 1 + bool(result.wins_over_time) + bool(result.groups)
+
+
+def test_a_frame_has_a_row_for_each_pair():
+    result = compare(points(12, horizon=1))
+    (row,), (lead,) = result.to_frame().to_dict("records"), result.leads
+    assert (row["verdict"], row["lower"]) == (lead.verdict, lead.lower)
+    assert (row["wins_won"], row["likely_p_value"]) == (lead.wins.won, lead.likely.p_value)
+    assert sum(result.wins_over_time[0].won) == lead.wins.won

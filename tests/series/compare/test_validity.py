@@ -52,7 +52,7 @@ def test_the_real_leads(real_data):
 @pytest.mark.parametrize(
     ("tool", "overlap", "advice"),
     [
-        ("statsforecast", 48, "origins would decide"),
+        ("statsforecast", 48, "7 cutoffs 48 steps apart"),
         ("mlforecast", 1, "by cost or simplicity"),
         ("prophet", 2, "a baseline's forecasts"),
     ],
@@ -61,3 +61,23 @@ def test_the_tools_files_need_no_flags(real_data, pbound, tool, overlap, advice)
     path = real_data / f"{tool}_cv.csv"
     assert compare(path).layout.overlap == overlap
     assert advice in " ".join(pbound("compare", path).out.split())
+
+
+def test_a_dozen_real_cutoffs_decide(real_data):
+    result = compare(real_data / "forecasts" / "retail_cv.csv.gz")
+    assert "Theta and ETS lead, and cannot be told apart" in repr(result)
+    assert sum(lead.verdict == "wins" for lead in result.leads) >= 10
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "best"),
+    [
+        ("nfl_games", {"target": "home_won", "duplicates": "keep"}, "published"),
+        ("eurohub_long", {"only": "target_type=Deaths"}, "EuroCOVIDhub-ensemble"),
+        ("flusight_models", {"actuals": "flusight_targets.csv.gz"}, "PSI-DICE"),
+        ("vic_day_ahead", {"target": "demand", "horizon": 48}, "blend"),
+    ],
+)
+def test_real_layouts_need_few_options(real_data, monkeypatch, name, options, best):
+    monkeypatch.chdir(real_data / "forecasts")
+    assert compare(f"{name}.csv.gz", **options).leads[0].model == best

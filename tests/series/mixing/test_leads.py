@@ -40,7 +40,25 @@ def test_a_baseline_leaves_the_rest_of_the_report_as_it_is(beta):
     (lead,) = paired.pop("leads")
     assert lead["lower"] < lead["estimate"] < lead["upper"] < 0
     assert paired["config"].pop("baseline") == "close"
+    assert paired["assumptions"].pop()["id"] == "fixed-baseline"
     assert paired == plain
+
+
+@pytest.mark.parametrize("cap", [None, 20])
+def test_a_third_candidates_gaps_change_no_other_lead(cap):
+    frame = forecasts().eval("third = y + 1")
+    frame.loc[(frame.rough - frame.y).abs() > 1, "third"] = np.nan
+    options = {"baseline": "rough", "independent": True, "max_loss": cap}
+    (alone,) = mixing(frame, predictions="rough,close", delta=0.025, **options).leads
+    assert alone in mixing(frame, predictions="rough,close,third", **options).leads
+
+
+def test_a_fill_value_is_refused_unless_a_cap_makes_it_a_tie():
+    frame = forecasts()
+    frame.loc[7, "y"] = 1e20
+    with pytest.raises(ValueError, match=r"row 7.*fill value"):
+        mixing(frame, predictions="rough,close")
+    assert mixing(frame, baseline="rough", **GIVEN).leads[0].lower > 0
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)

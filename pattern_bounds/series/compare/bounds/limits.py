@@ -12,6 +12,11 @@ from pattern_bounds.series.compare.bounds.units import InPieces, Units
 CHECKPOINTS = 48
 
 
+def checkpoints(origins: int) -> Ints:
+    """Origins at even steps, the last among them."""
+    return np.unique((np.arange(1, CHECKPOINTS + 1) * origins - 1) // CHECKPOINTS)
+
+
 @dataclass(frozen=True)
 class Limits:
     """For a family of `members` two-sided claims that hold together with probability 1 − δ.
@@ -43,10 +48,7 @@ class Limits:
             units, mark = units.mirrored(), -mark
         return origins_needed(units, mark, self.stream_level, self.origins, self.overlap)
 
-    def checkpoints(self) -> Ints:
-        return np.unique((np.arange(1, CHECKPOINTS + 1) * self.origins - 1) // CHECKPOINTS)
-
     def over_time(self, units: Units) -> Floats:
         """The mean, the lower and the upper limit that a run at each checkpoint gives."""
-        so_far = (units.only(self.origin <= last) for last in self.checkpoints())
+        so_far = (units.only(self.origin <= last) for last in checkpoints(self.origins))
         return np.array([(part.values.mean(), *self.of(part)) for part in so_far]).T

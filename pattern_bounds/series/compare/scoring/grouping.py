@@ -10,11 +10,11 @@ from pattern_bounds.series.compare.scoring.origins import Origins
 
 
 @dataclass(frozen=True)
-class Grouping:
+class UnitRows:
     """`rows` are places in the timeline, by stream, origin and series.
 
     Each unit has its first row at one of `starts`, `sizes` rows and an `origin`. Each stream has
-    `counts` units.
+    `counts` units. With weights, a row has a share in its unit's value, and else an equal one.
     """
 
     rows: Ints
@@ -22,6 +22,7 @@ class Grouping:
     sizes: Ints
     origin: Ints
     counts: Ints
+    shares: Floats | None = None
 
     def arranged(self, values: Floats) -> Floats:
         """From the timeline's rows to these. It may be the same array."""
@@ -37,8 +38,19 @@ class Grouping:
         starts = self.starts[units]
         return slice(starts[0], starts[-1] + self.sizes[units][-1])
 
+    def in_time_order(self, values: Floats) -> Floats:
+        """From units that are whole origins."""
+        if len(self.counts) == 1:
+            return values
+        ordered = np.empty_like(values)
+        ordered[self.origin] = values
+        return ordered
+
     def means(self, arranged: Floats, units: slice = slice(None)) -> Floats:
         """`arranged` has a value for each row of these units."""
+        if self.shares is not None:
+            starts = self.starts[units]
+            return np.add.reduceat(arranged * self.shares[self.rows_of(units)], starts - starts[0])
         if len(self.starts) == len(self.rows):
             return arranged
         starts = self.starts[units]
@@ -46,7 +58,7 @@ class Grouping:
         return means
 
 
-def group_rows(origins: Origins, series: Ints | None) -> Grouping:
+def group_rows(origins: Origins, series: Ints | None, weights: Floats | None) -> UnitRows:
     """With the timeline's `series`, a unit is one series at one origin, and else a whole origin."""
     stream = origins.of_row % origins.overlap
     unit: Ints = stream.astype(np.int64) * origins.count + origins.of_row
@@ -56,4 +68,9 @@ def group_rows(origins: Origins, series: Ints | None) -> Grouping:
     starts = np.flatnonzero(np.diff(unit[order], prepend=-1))
     origin = origins.of_row[order[starts]]
     sizes = np.diff(starts, append=len(order))
-    return Grouping(origins.rows[order], starts, sizes, origin, np.bincount(stream[order[starts]]))
+    rows, shares = origins.rows[order], None
+    if weights is not None:
+        # Each origin's weights add up to its number of units, so equal ones change nothing.
+        scale = np.bincount(origin) / np.bincount(origins.of_row, weights[origins.rows])
+        shares = weights[rows] * scale[origins.of_row[order]]
+    return UnitRows(rows, starts, sizes, origin, np.bincount(stream[order[starts]]), shares)

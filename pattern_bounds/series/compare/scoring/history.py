@@ -1,26 +1,30 @@
 """Earlier outcomes in; each series' MASE scale out: its naive error up to its first cutoff."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.table import Table
+from pattern_bounds.report.result import Notice
 from pattern_bounds.series.data.checks import Cells
-from pattern_bounds.series.data.times.keys import find_keys
+from pattern_bounds.series.data.table import ForecastTable
+from pattern_bounds.series.data.times.keys import TimeColumns
 from pattern_bounds.series.data.times.timeline import Timeline, numbers_in_order, read_timeline
 
 # Scaled values then stay far from overflow.
 SMALLEST_ERROR = 1e-30
+# A series that moves by a smaller share of its level is flat but for rounding, in single precision.
+ROUNDING = 2e-7
 
 
 def naive_scales(
-    data: Cells, history: Table, target: str, season: int, horizon: int, power: int
-) -> Floats:
-    """For each of the timeline's rows, (mean |yₜ − yₜ₋ₛ|^power)^(1/power) over its series' past."""
-    past, target = _read_past(data, history, target)
+    data: Cells, history: ForecastTable, keys: TimeColumns, season: int, horizon: int, power: int
+) -> tuple[Floats, tuple[Notice, ...]]:
+    """For each of the timeline's rows, (mean |yₜ − yₜ₋ₛ|^power)^(1/power) over its series' past.
+
+    NaN for a series that has no such scale.
+    """
+    past, target = _read_past(data, history, keys), str(history.target)
     names = _series_names(data.table, data.timeline)
     series = _matched_series(data, history, past, names)
     outcomes = Cells(history, past).moderate(target, numbers_in_order(history, past, target))
@@ -35,34 +39,27 @@ def naive_scales(
     means = errors.groupby(series[rows]).mean().reindex(range(len(names)))
     scales: Floats = means.to_numpy() ** (1 / power)
 
-    unusable = ~(scales >= SMALLEST_ERROR)
-    if unusable.any():
-        first = int(unusable.argmax())
-        which = f"the series {names[first]!r}" if data.timeline.keys.series else "the series"
-        cause = (
-            f"has no two outcomes {season:,} apart before its first forecast, so it has no scale"
-        )
-        if not np.isnan(scales[first]):
-            cause = f"never changes at a lag of {season:,}, so its scale is zero"
-        elif first not in series:
-            cause = "has no rows here, so it has no scale"
-        others = f" Series like it: {unusable.sum():,}." if unusable.sum() > 1 else ""
-        raise InputError(
-            f"{history.name}: {which} {cause}. Give more history, another --season, or leave the "
-            f"series out of {data.table.name}.{others}"
-        )
-    return scales[data.timeline.series]
+    levels = pd.Series(np.abs(outcomes[rows])).groupby(series[rows]).median().reindex(means.index)
+    unusable = ~(scales >= np.maximum(SMALLEST_ERROR, ROUNDING * levels.to_numpy()))
+    if not unusable.any():
+        return scales[data.timeline.series], ()
+    first = int(unusable.argmax())
+    which = f"the series {names[first]!r}" if data.timeline.keys.series else "the series"
+    cause = f"has no two outcomes {season:,} apart before its first forecast"
+    if not np.isnan(scales[first]):
+        cause = f"never changes at a lag of {season:,}"
+    elif first not in series:
+        cause = "has no rows"
+    text = f"In {history.name}, {which} {cause}, so it has no scale."
+    if unusable.all():
+        raise InputError(f"{text} Nor has any other. Give more history, or another --season.")
+    text = f"Left out {unusable.sum():,} of {len(names):,} series. {text}"
+    notice = Notice(id="no-scale", text=text)
+    return np.where(unusable, np.nan, scales)[data.timeline.series], (notice,)
 
 
-def _read_past(data: Cells, history: Table, target: str) -> tuple[Timeline, str]:
-    """The history's columns go by the data's names, where it has them."""
-    ours = data.timeline.keys
-    same_time = all(map(history.find, ours.time_parts))
-    keys = find_keys(
-        history, ours.time if same_time else None, ours.series and history.find(ours.series)
-    )
-    target = history.require(target, "--target")
-    past = read_timeline(history, replace(keys, inferred=False), (target,))
+def _read_past(data: Cells, history: ForecastTable, keys: TimeColumns) -> Timeline:
+    past = read_timeline(history, keys, (str(history.target),))
     repeated = np.flatnonzero((np.diff(past.step) == 0) & (np.diff(past.series) == 0))
     if len(repeated):
         raise InputError(
@@ -72,13 +69,13 @@ def _read_past(data: Cells, history: Table, target: str) -> tuple[Timeline, str]
     times = data.timeline.times
     if times is not None and (past.times is None or past.times.is_date != times.is_date):
         raise InputError(
-            f"{history.name} needs a column of times like {ours.time!r} in {data.table.name}, "
-            "to tell which outcomes came before the forecasts. Add it, under that name."
+            f"{history.name} needs a column of times like {data.timeline.keys.time!r}, to tell "
+            "which outcomes came before the forecasts. Add it, under that name."
         )
-    return past, target
+    return past
 
 
-def _series_names(table: Table, timeline: Timeline) -> list[str]:
+def _series_names(table: ForecastTable, timeline: Timeline) -> list[str]:
     if timeline.keys.series is None:
         return [""]
     row_of = np.empty(int(timeline.series.max()) + 1, dtype=np.int64)
@@ -86,7 +83,7 @@ def _series_names(table: Table, timeline: Timeline) -> list[str]:
     return list(table.text(timeline.keys.series, row_of))
 
 
-def _matched_series(data: Cells, history: Table, past: Timeline, names: list[str]) -> Ints:
+def _matched_series(data: Cells, history: ForecastTable, past: Timeline, names: list[str]) -> Ints:
     """The data's code for the series of each of the history's rows, or -1."""
     theirs = _series_names(history, past)
     if data.timeline.keys.series and past.keys.series:

@@ -1,7 +1,8 @@
 """A timeline in; its rolling origins out, dealt into streams whose windows do not overlap."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -20,53 +21,78 @@ MOVES_TO_JUDGE = 8
 class Origins:
     """The origins that have entered, numbered in time order.
 
-    `rows` are places in the timeline, `of_row` their origins, and `ends` each origin's last step.
-    Every origin's outcomes are known `overlap` origins later, and those of the first origin
-    `first_overlap` later. `begun` marks the timeline's rows from the first origin on.
+    `rows` are places in the timeline, with their `steps`, and `of_row` their origins. Each origin
+    comes after `known` steps, and `ends` at a step. Its outcomes are known `overlap` origins later,
+    which the user has `raised` or not, and those of the first origin `first_overlap` later.
     """
 
     rows: Ints
+    steps: Ints
     of_row: Ints
+    known: Ints
     ends: Ints
     overlap: int
     first_overlap: int
+    raised: bool
     pending: int
-    begun: Bools
 
     @property
     def count(self) -> int:
         return len(self.ends)
 
+    def among(self, kept: Ints) -> Self:
+        """Of these places in `rows`. Fewer origins and shorter windows overlap no more."""
+        if len(kept) == len(self.rows):
+            return self
+        steps, (old, of_row) = self.steps[kept], ranks(self.of_row[kept])
+        known, ends = self.known[old], _last_steps(of_row, steps)
+        return replace(
+            self, rows=self.rows[kept], steps=steps, of_row=of_row, known=known, ends=ends
+        )
+
+    def with_own_overlap(self) -> Self:
+        """That of these rows alone, unless the user has said that outcomes arrive late."""
+        own = min(self.overlap, _least_overlap(self.known, self.ends))
+        return self if self.raised else replace(self, overlap=own)
+
+
+def _last_steps(of_row: Ints, steps: Ints) -> Ints:
+    ends = np.zeros(int(of_row.max()) + 1, dtype=np.int64)
+    np.maximum.at(ends, of_row, steps)
+    return ends
+
+
+def _least_overlap(known: Ints, ends: Ints) -> int:
+    return int((np.searchsorted(known, ends + 1) - np.arange(len(ends))).max())
+
 
 def find_origins(
     cells: Cells, forecast: Bools, observed: Bools, horizon: int | None, streams: int | None
 ) -> Origins:
-    """`forecast` marks the rows that every model forecast, and `observed` those with an outcome."""
+    """`forecast` marks the rows that some pair forecast, and `observed` those with an outcome."""
     timeline, name = cells.timeline, cells.table.name
     rows = np.flatnonzero(forecast)
     if not (forecast & observed).any():
         raise InputError(
-            f"{name} has no row with an outcome and a forecast from every model. Fill them in, "
-            "or leave the emptiest models out of --predictions."
+            f"{name} has no row with an outcome and forecasts from two models. Fill them in, "
+            "or check --time, --cutoff and --series."
         )
     step = timeline.step[rows]
     of_row: Ints
     if timeline.cutoffs is None or timeline.times is None:
         is_first = np.diff(step, prepend=-1) > 0
         of_row, ends = np.cumsum(is_first) - 1, step[is_first]
-        begun, whole = timeline.step >= step[0], len(ends)
         first_overlap = least = usual = horizon or 1
+        known, whole = ends + 1 - least, len(ends)
         if streams is None:
             _refuse_unshared_steps(cells, least)
     else:
         times, cutoffs = timeline.times.values, timeline.cutoffs.values
         _check_cutoffs(cells, times[timeline.step], cutoffs, horizon)
         made, of_row = ranks(cutoffs[rows])
-        ends = np.zeros(len(made), dtype=np.int64)
-        np.maximum.at(ends, of_row, step)
-        begun, whole = cutoffs >= made[0], _whole_windows(made, ends, times)
-        waits = np.searchsorted(made, times[ends]) - np.arange(len(made))
-        first_overlap, least = _first_overlap(made, times[ends[0]], step), int(waits.max())
+        known, ends = np.searchsorted(times, made, side="right"), _last_steps(of_row, step)
+        whole, least = _whole_windows(made, known, ends, times), _least_overlap(known, ends)
+        first_overlap = _first_overlap(made, times[ends[0]], step)
         usual = max(first_overlap, least)
 
     # The latest outcome tells how far time has come. An origin enters when all of its are due.
@@ -81,8 +107,17 @@ def find_origins(
     _check_streams(name, streams, least, usual)
     overlap = streams or usual
     first_overlap = overlap if streams else first_overlap
-    pending = len(ends) - entered
-    return Origins(rows[kept], of_row[kept], ends[:entered], overlap, first_overlap, pending, begun)
+    return Origins(
+        rows=rows[kept],
+        steps=step[kept],
+        of_row=of_row[kept],
+        known=known[:entered],
+        ends=ends[:entered],
+        overlap=overlap,
+        first_overlap=first_overlap,
+        raised=overlap > usual,
+        pending=len(ends) - entered,
+    )
 
 
 def _check_cutoffs(cells: Cells, times: Floats, cutoffs: Floats, horizon: int | None) -> None:
@@ -116,11 +151,11 @@ def _first_overlap(made: Floats, end: float, step: Ints) -> int:
     return math.ceil(min((end - made[0]) / np.diff(made).min() - 1e-9, MAX_STREAMS))
 
 
-def _whole_windows(made: Floats, ends: Ints, times: Floats) -> int:
+def _whole_windows(made: Floats, known: Ints, ends: Ints, times: Floats) -> int:
     """How many origins come before those whose window the end of the file cuts short."""
     at_the_end = ends == len(times) - 1
     model = int(np.flatnonzero(~at_the_end)[-1]) if not at_the_end.all() else 0
-    steps, spans = ends - np.searchsorted(times, made, side="right"), times[ends] - made
+    steps, spans = ends - known, times[ends] - made
     short = at_the_end & (steps < steps[model]) & (spans < spans[model])
     short[:model] = False
     return int(short.argmax()) if short.any() else len(made)

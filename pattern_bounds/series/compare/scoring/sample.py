@@ -1,63 +1,69 @@
-"""The scored rows of a table of forecasts or of losses."""
+"""A backtest's rows in; the scores of a model or a pair out, on the rows that it has."""
 
-from dataclasses import dataclass
+from collections import OrderedDict
+from threading import Lock
 
 import numpy as np
 
-from pattern_bounds.reading.context import counted
-from pattern_bounds.series.compare.bounds.limits import Limits
-from pattern_bounds.series.compare.result import ForecastData, OriginLayout
+from pattern_bounds.arrays import Ints
 from pattern_bounds.series.compare.scoring.origins import Origins
-from pattern_bounds.series.compare.scoring.rows import Presence
+from pattern_bounds.series.compare.scoring.rows import ForecastRows
 from pattern_bounds.series.compare.scoring.scores import Scores
-from pattern_bounds.series.data.checks import Cells
-from pattern_bounds.series.data.forecasts import Forecasts
+
+REMEMBERED = 8
 
 
-@dataclass(frozen=True)
 class ScoredRows:
-    """`forecasts` is None if the table holds losses."""
+    """`series` are the timeline's, if they were declared independent.
 
-    cells: Cells
-    names: tuple[str, ...]
-    presence: Presence
-    origins: Origins
-    scores: Scores
-    forecasts: Forecasts | None
+    `members` are all the rows that count, also those that wait for outcomes or for a rival.
+    """
 
-    def limits(self, delta: float, members: int) -> Limits:
-        origins = self.origins
-        return Limits(delta, members, origins.overlap, self.scores.grouping.origin, origins.count)
+    def __init__(
+        self, data: ForecastRows, origins: Origins, series: Ints | None, members: Ints
+    ) -> None:
+        self.data, self.origins, self.series, self.members = data, origins, series, members
+        self._absent = data.absent[:, origins.rows]
+        self.common_rows = int(np.count_nonzero(~self._absent.any(axis=0)))
+        # Models with the same gaps share their scores. Those with none are not listed.
+        kinds: dict[bytes, int] = {}
+        self._kind = {
+            model: kinds.setdefault(np.packbits(gaps).tobytes(), model)
+            for model, gaps in enumerate(self._absent)
+            if gaps.any()
+        }
+        self._scores: OrderedDict[frozenset[int], Scores | None] = OrderedDict()
+        self._lock = Lock()
 
-    def layout(self) -> OriginLayout:
-        timeline, origins, grouping = self.cells.timeline, self.origins, self.scores.grouping
-        return OriginLayout(
-            origins=origins.count,
-            streams=len(grouping.counts),
-            overlap=origins.overlap,
-            units=len(grouping.starts),
-            series=int(np.count_nonzero(np.bincount(timeline.series[origins.rows]))),
-            pending_origins=origins.pending,
-            first=timeline.label(int(timeline.step[origins.rows[0]])),
-            last=timeline.label(int(origins.ends.max())),
+    def within(self, members: Ints) -> "ScoredRows | None":
+        """A group of rows, with streams of its own. None if no pair is judged on any of them."""
+        rows = self.origins.rows
+        places = np.searchsorted(rows, members).clip(max=len(rows) - 1)
+        kept = places[rows[places] == members]
+        if not len(kept):
+            return None
+        return ScoredRows(
+            self.data, self.origins.among(kept).with_own_overlap(), self.series, members
         )
 
-    def data(self) -> ForecastData:
-        """Call it last, since reading a column may add a guess."""
-        table, rows, complete = self.cells.table, self.origins.rows, self.presence.complete
-        dropped = int(np.count_nonzero(~complete))
-        if dropped and not any(self.presence.skipped(self.origins.begun)):
-            table.context.guess(
-                f"Left out {counted(dropped, 'row')} that not every model forecast."
-            )
-        if self.origins.pending:
-            late = counted(self.origins.pending, "origin")
-            table.context.guess(f"Left out the last {late}, whose outcomes are not all due.")
-        return ForecastData(
-            sha256=table.sha256,
-            rows=table.rows,
-            scored_rows=len(rows),
-            missing_outcomes=int(np.count_nonzero(~self.presence.observed[rows])),
-            dropped_rows=dropped,
-            guesses=tuple(table.guesses),
-        )
+    def own_rows(self, model: int) -> Ints:
+        """Those of the members that have an outcome and this model's forecast."""
+        data, rows = self.data, self.members
+        return np.asarray(rows[data.observed[rows] & ~data.absent[model, rows]])
+
+    def of(self, *models: int) -> Scores | None:
+        """None if these models share no row that has an outcome."""
+        key = frozenset(self._kind[model] for model in models if model in self._kind)
+        with self._lock:
+            if key not in self._scores:
+                self._scores[key] = self._scored(list(key))
+            self._scores.move_to_end(key)
+            if len(self._scores) > REMEMBERED:
+                self._scores.popitem(last=False)
+            return self._scores[key]
+
+    def _scored(self, models: list[int]) -> Scores | None:
+        kept = np.flatnonzero(~self._absent[models].any(axis=0))
+        if not self.data.observed[self.origins.rows[kept]].any():
+            return None
+        return Scores(self.data, self.origins.among(kept), self.series)

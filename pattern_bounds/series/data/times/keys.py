@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.table import Table
 from pattern_bounds.reading.values.date_fields import is_date
+from pattern_bounds.series.data.table import ForecastTable
 
 TIME_NAMES = ("ds", "time", "timestamp", "date", "date_time")
 CUTOFF = "cutoff"
@@ -21,32 +21,39 @@ CELLS_INSPECTED = 9
 
 @dataclass(frozen=True)
 class TimeColumns:
-    """`time` may join several `time_parts`. It is `inferred` if no name of ours or flag gave it."""
+    """`time` and `series` may join several parts. The time is `inferred` if no name gave it."""
 
     time: str | None
     time_parts: tuple[str, ...]
     series: str | None
     cutoff: str | None
+    series_parts: tuple[str, ...] = ()
     inferred: bool = False
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return (*self.time_parts, *(name for name in (self.cutoff, self.series) if name))
+        return (*self.time_parts, *filter(None, [self.cutoff]), *self.series_parts)
 
 
 def find_keys(
-    table: Table, time: str | None = None, series: str | None = None, cutoff: str | None = None
+    table: ForecastTable,
+    time: str | None = None,
+    series: str | None = None,
+    cutoff: str | None = None,
 ) -> TimeColumns:
     """The arguments are the user's flags, and None leaves a column to be found."""
-    series = table.require(series, "--series") if series else table.find(SERIES)
+    named = (
+        _given(table, series, "--series") if series else tuple(filter(None, [table.find(SERIES)]))
+    )
+    series = table.join_labels(named) if named else None
     cutoff = table.require(cutoff, "--cutoff") if cutoff else table.find(CUTOFF)
-    parts = _given_time(table, time) if time else _found_time(table, (series, cutoff))
-    if series is not None and series in (*parts, cutoff):
+    parts = _given(table, time, "--time") if time else _found_time(table, (*named, cutoff))
+    for name in set(named) & {*parts, cutoff}:
         raise InputError(
-            f"Column {series!r} holds times, so it cannot name the series. Correct --series."
+            f"Column {name!r} holds times, so it cannot name the series. Correct --series."
         )
     if not parts:
-        return TimeColumns(None, (), series, cutoff)
+        return TimeColumns(None, (), series, cutoff, named)
     column = parts[0] if len(parts) == 1 else table.join_times(parts)
     if not time:
         what = f"Column {column!r} is"
@@ -54,19 +61,19 @@ def find_keys(
             what = f"Columns {' and '.join(map(repr, parts))} together are"
         table.note(f"{what} the time.", "--time")
     inferred = not time and not set(parts) & set(_named_times(table))
-    return TimeColumns(column, parts, series, cutoff, inferred)
+    return TimeColumns(column, parts, series, cutoff, named, inferred)
 
 
-def _given_time(table: Table, time: str) -> tuple[str, ...]:
-    names = [time] if table.find(time) else time.split(",")
-    return tuple(table.require(name.strip(), "--time") for name in names)
+def _given(table: ForecastTable, text: str, flag: str) -> tuple[str, ...]:
+    names = [text] if table.find(text) else text.split(",")
+    return tuple(table.require(name.strip(), flag) for name in names)
 
 
-def _named_times(table: Table) -> list[str]:
+def _named_times(table: ForecastTable) -> list[str]:
     return [name for name in map(table.find, TIME_NAMES) if name]
 
 
-def _found_time(table: Table, taken: tuple[str | None, ...]) -> tuple[str, ...]:
+def _found_time(table: ForecastTable, taken: tuple[str | None, ...]) -> tuple[str, ...]:
     named = [name for name in _named_times(table) if name not in taken]
     if len(named) == 1 and named[0] == table.find("ds"):
         return (named[0],)
@@ -89,7 +96,7 @@ def _found_time(table: Table, taken: tuple[str | None, ...]) -> tuple[str, ...]:
     return (column,)
 
 
-def _some_cells(table: Table, column: str) -> list[str]:
+def _some_cells(table: ForecastTable, column: str) -> list[str]:
     rows = np.unique(np.linspace(0, table.rows - 1, CELLS_INSPECTED).astype(np.int64))
     # A decimal such as 10.2024 reads as a month too, and among forecasts it is a number.
     return ["" if re.fullmatch(r"[-+]?\d*\.?\d+", c) else c for c in table.text(column, rows)]
@@ -100,7 +107,7 @@ def _mostly(verdicts: Iterable[object]) -> bool:
     return bool(np.mean([bool(verdict) for verdict in verdicts]) > 0.5)
 
 
-def _refuse_rival_times(table: Table, column: str, found: list[str]) -> None:
+def _refuse_rival_times(table: ForecastTable, column: str, found: list[str]) -> None:
     order = np.argsort(table.times(column, missing=True).values, kind="stable")
     for rival in found:
         if (np.diff(table.times(rival, missing=True).values[order]) < 0).any():

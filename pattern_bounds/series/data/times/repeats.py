@@ -7,17 +7,12 @@ import pandas as pd
 
 from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.table import Table
-from pattern_bounds.series.data.column_roles import ROW_NUMBER
+from pattern_bounds.series.data.column_roles import NO_FORECAST, ROW_NUMBER
+from pattern_bounds.series.data.table import ForecastTable, paired
 
 HOUR, DAY = 3600, 86_400
 # Clocks go back on a night in autumn, of either hemisphere, between 23:00 and 04:00.
 AUTUMN_MONTHS = (3, 4, 9, 10, 11)
-
-
-def paired(first: Ints, second: Ints) -> Ints:
-    """One code for each distinct pair of codes."""
-    return pd.factorize(first.astype(np.int64) * (int(second.max()) + 1) + second)[0]
 
 
 def all_distinct(*codes: Ints) -> bool:
@@ -37,7 +32,7 @@ def repeated(codes: Ints) -> Bools:
     return np.asarray(pd.Index(codes).duplicated())
 
 
-def copies(table: Table, slot: Ints, others: Iterable[str]) -> Bools:
+def copies(table: ForecastTable, slot: Ints, others: Iterable[str]) -> Bools:
     """The rows that equal an earlier one of their `slot` in the `others`, row numbers aside."""
     for column in others:
         if not repeated(slot).any():
@@ -47,15 +42,20 @@ def copies(table: Table, slot: Ints, others: Iterable[str]) -> Bools:
     return repeated(slot)
 
 
-def explaining_column(table: Table, slot: Ints, others: Iterable[str], kept: Bools) -> str | None:
+def explaining_column(
+    table: ForecastTable, slot: Ints, others: Iterable[str], kept: Bools
+) -> str | None:
     """A column of names or whole numbers that tells apart the `kept` rows of every slot."""
     most_labels = min(2 * int(np.bincount(slot[kept]).max()), int(kept.sum()) // 2)
     numbered = []
     for column in others:
+        # Forecasts of one time from several cutoffs are not several series.
+        if NO_FORECAST.fullmatch(column):
+            continue
         codes = table.codes(column)
         if len(codes.first_rows) > most_labels or repeated(paired(slot, codes.of_row)[kept]).any():
             continue
-        labels = table.text(column, codes.first_rows)
+        labels = table.labels(column)
         if all(label.isdecimal() for label in labels):
             numbered.append(column)
         elif any(letter.isalpha() for label in labels for letter in label):
@@ -77,7 +77,7 @@ def clocks_went_back(seconds: Floats) -> bool:
     )
 
 
-def repeated_times(table: Table, column: str, again: Bools, fix: str) -> InputError:
+def repeated_times(table: ForecastTable, column: str, again: Bools, fix: str) -> InputError:
     row = int(again.argmax())
     return InputError(
         f"{table.place(row, column)}: the time {table.text(column, np.array([row]))[0]!r} is "

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.series.data.times.timeline import Timeline
 
 
@@ -42,6 +43,10 @@ def find_cutoffs(timeline: Timeline) -> Cutoffs | None:
     distinct = len(np.unique(values[known]))
     if not distinct or cutoffs.is_date != timeline.times.is_date:
         return Cutoffs(distinct, horizon=0, rows_not_ahead=0)
-    steps_known = np.searchsorted(timeline.times.values, values[known], side="right")
-    ahead = timeline.step[known] + 1 - steps_known
+    ahead = steps_ahead(timeline.times.values, timeline.step[known], values[known])
     return Cutoffs(distinct, int(ahead.max()), int((ahead <= 0).sum()))
+
+
+def steps_ahead(times: Floats, step: Ints, cutoffs: Floats) -> Ints:
+    """Each row's horizon, counted in the file's distinct `times`."""
+    return np.asarray(step + 1 - np.searchsorted(times, cutoffs, side="right"))

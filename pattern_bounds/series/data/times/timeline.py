@@ -3,15 +3,19 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.errors import InputError
 from pattern_bounds.reading.context import counted
-from pattern_bounds.reading.table import Table, Times
+from pattern_bounds.reading.table import Times
+from pattern_bounds.series.data.table import ForecastTable, paired
 from pattern_bounds.series.data.times import repeats
+from pattern_bounds.series.data.times.clocks import read_times
 from pattern_bounds.series.data.times.keys import TimeColumns
 from pattern_bounds.series.input_options import Duplicates
 
@@ -57,7 +61,7 @@ class Timeline:
 
 
 def read_timeline(
-    table: Table,
+    table: ForecastTable,
     keys: TimeColumns,
     values: Sequence[str] = (),
     duplicates: Duplicates | None = None,
@@ -71,18 +75,15 @@ def read_timeline(
     if column is None:
         _refuse_what_needs_times(table, keys, duplicates)
         return _in_file_order(table, keys)
-    times = table.times(column, series=_runs(table, keys))
+    times, cutoffs = read_times(table, keys)
     distinct, step = ranks(times.values)
     if not (keys.series or keys.cutoff):
         _report_order(table, column, step)
-    cutoffs = None
-    if keys.cutoff not in (None, keys.time):
-        cutoffs = table.times(str(keys.cutoff), missing=True)
 
     kept, clash = np.ones(table.rows, dtype=bool), None
     if keys.series or keys.cutoff:
         duplicates = duplicates or "mean"
-        if len(distinct) < table.rows:
+        if len(distinct) < table.rows and duplicates != "keep":
             keys, kept, clash = _one_row_a_forecast(table, keys, values, step, cutoffs)
             if clash is not None and may_average and duplicates == "mean":
                 _report_clash(table, times, clash)
@@ -107,9 +108,9 @@ def read_timeline(
     )
 
 
-def numbers_in_order(table: Table, timeline: Timeline, column: str) -> Floats:
+def numbers_in_order(table: ForecastTable, timeline: Timeline, column: str) -> Floats:
     """A column of numbers for the timeline's rows, NaN where a value is missing."""
-    values = table.numbers(column, missing=True)
+    values = table.numbers(column)
     if np.isnan(values[0]) and np.isnan(values).all():
         raise InputError(
             f"{table.name}: column {column!r} has no values, so no row would be complete. "
@@ -118,20 +119,12 @@ def numbers_in_order(table: Table, timeline: Timeline, column: str) -> Floats:
     return values[: len(timeline.rows)] if timeline.is_file_order else values[timeline.rows]
 
 
-def _in_file_order(table: Table, keys: TimeColumns) -> Timeline:
+def _in_file_order(table: ForecastTable, keys: TimeColumns) -> Timeline:
     order = np.arange(table.rows)
     return Timeline(order, order, np.zeros_like(order), table.rows, keys)
 
 
-def _runs(table: Table, keys: TimeColumns) -> Ints | None:
-    """Rows that follow each other in time, whose order tells a repeated hour from the first."""
-    columns = [column for column in (keys.series, keys.cutoff) if column not in (None, keys.time)]
-    if table.context.options.timezone is None or not columns:
-        return None
-    return functools.reduce(repeats.paired, (table.codes(str(name)).of_row for name in columns))
-
-
-def ranks(values: Floats) -> tuple[Floats, Ints]:
+def ranks(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """The distinct values in order, and each value's place among them."""
     if (values[1:] > values[:-1]).all():
         return values, np.arange(len(values))
@@ -140,7 +133,7 @@ def ranks(values: Floats) -> tuple[Floats, Ints]:
 
 
 def _refuse_what_needs_times(
-    table: Table, keys: TimeColumns, duplicates: Duplicates | None
+    table: ForecastTable, keys: TimeColumns, duplicates: Duplicates | None
 ) -> None:
     if keys.columns or duplicates:
         cause = f"Column {keys.columns[0]!r}" if keys.columns else "--duplicates"
@@ -149,13 +142,13 @@ def _refuse_what_needs_times(
         )
 
 
-def _report_order(table: Table, column: str, step: Ints) -> None:
+def _report_order(table: ForecastTable, column: str, step: Ints) -> None:
     if (step[1:] < step[:-1]).any():
         order = "run newest first" if (step[1:] <= step[:-1]).all() else "are not in time order"
         table.note(f"The rows {order}, so they were sorted by {column!r}.", "--time")
 
 
-def _report_clash(table: Table, times: Times, row: int) -> None:
+def _report_clash(table: ForecastTable, times: Times, row: int) -> None:
     text = "Rows that repeat a time within their series are averaged."
     if _has_hours(times) and repeats.clocks_went_back(times.values[[row]]):
         text += " If the clocks went back then, give --timezone."
@@ -166,13 +159,17 @@ def _has_hours(times: Times) -> bool:
     return times.is_date and bool((times.values % repeats.DAY).any())
 
 
-def _free_columns(table: Table, keys: TimeColumns, values: Sequence[str]) -> list[str]:
+def _free_columns(table: ForecastTable, keys: TimeColumns, values: Sequence[str]) -> list[str]:
     taken = {*keys.columns, *map(table.find, values)}
     return [name for name in table.columns if name not in taken]
 
 
 def _one_row_a_forecast(
-    table: Table, keys: TimeColumns, values: Sequence[str], step: Ints, cutoffs: Times | None
+    table: ForecastTable,
+    keys: TimeColumns,
+    values: Sequence[str],
+    step: Ints,
+    cutoffs: Times | None,
 ) -> tuple[TimeColumns, Bools, int | None]:
     """Drops exact copies, and finds a series column that goes by another name."""
     codes, everything = [step], np.ones(table.rows, dtype=bool)
@@ -182,7 +179,7 @@ def _one_row_a_forecast(
         codes.append(pd.factorize(cutoffs.values, use_na_sentinel=False)[0])
     if repeats.all_distinct(*codes):
         return keys, everything, None
-    slot = functools.reduce(repeats.paired, codes)
+    slot = functools.reduce(paired, codes)
     kept = ~repeats.copies(table, slot, _free_columns(table, keys, ()))
     clashes = repeats.repeated(slot) & kept
     if clashes.any():
@@ -192,14 +189,14 @@ def _one_row_a_forecast(
             # The table has several rows a slot by design, and then equal rows are no copies.
             return keys, everything, int(clashes.argmax())
         table.note(f"Column {column!r} names the series.", "--series")
-        keys = replace(keys, series=column)
+        keys = replace(keys, series=column, series_parts=(column,))
     if count := int((~kept).sum()):
         table.context.guess(f"Left out {counted(count, 'exact repeat')} of an earlier row.")
     return keys, kept, None
 
 
 def _fix_for_repeats(
-    table: Table,
+    table: ForecastTable,
     keys: TimeColumns,
     values: Sequence[str],
     step: Ints,
@@ -210,7 +207,7 @@ def _fix_for_repeats(
     again = repeats.repeated(step)
     fix = "Keep one row for each time."
     if may_average:
-        fix = "Say what to do with --duplicates first, last or mean."
+        fix = "Give --duplicates keep if they are several events, or else first, last or mean."
     if _has_hours(times) and repeats.clocks_went_back(times.values[again]):
         return (
             "If the clocks went back then, name the zone, as in --timezone Europe/Paris. "
@@ -223,12 +220,12 @@ def _fix_for_repeats(
     return f"{fix} If a column names several series, give it with --series."
 
 
-def _series_codes(table: Table, column: str | None) -> Ints:
+def _series_codes(table: ForecastTable, column: str | None) -> Ints:
     """Numbered in the order of their names, so that the order of the rows does not matter."""
     if column is None:
         return np.zeros(table.rows, dtype=np.int64)
-    codes = table.codes(column)
-    return pd.factorize(table.text(column, codes.first_rows), sort=True)[0][codes.of_row]
+    names = np.array(table.labels(column), dtype=object)
+    return pd.factorize(names, sort=True)[0][table.codes(column).of_row]
 
 
 def _ordered_rows(step: Ints, series: Ints, kept: Bools, duplicates: Duplicates | None) -> Ints:

@@ -8,10 +8,10 @@ import numpy as np
 from pattern_bounds.arrays import Floats
 from pattern_bounds.errors import InputError
 from pattern_bounds.randomness import stream
-from pattern_bounds.reading.table import Table
 from pattern_bounds.report.result import Notice
 from pattern_bounds.series.data.columns import listed, named_columns, target_column
 from pattern_bounds.series.data.losses import Loss
+from pattern_bounds.series.data.table import ForecastTable
 from pattern_bounds.series.data.times.timeline import Timeline
 from pattern_bounds.series.input_options import SMALLEST_SCALE, LossName, refuse_cap_on_labels
 from pattern_bounds.series.mixing.dependence.models import Beta, Independent
@@ -52,7 +52,7 @@ class _Model:
 
 
 def score_kernel_model(
-    table: Table, timeline: Timeline, name: str, settings: KernelSettings, beta: Beta | None
+    table: ForecastTable, timeline: Timeline, name: str, settings: KernelSettings, beta: Beta | None
 ) -> Scored:
     column, lags = target_column(table, timeline, name), settings.lags or 0
     fit_steps = int(settings.fit_share * timeline.steps)
@@ -172,7 +172,7 @@ def _apply(model: _Model, inputs: Floats, targets: Floats, loss: LossName) -> tu
     return losses, Ball(model.limit, diagonal, model.h.kernel.radius, margins)
 
 
-def _refuse_few_rows(table: Table, rows: int, settings: KernelSettings) -> None:
+def _refuse_few_rows(table: ForecastTable, rows: int, settings: KernelSettings) -> None:
     if rows < FEWEST_TRAINING_ROWS:
         share = ", a larger --fit-share" if settings.fit_share else ""
         raise InputError(

@@ -8,10 +8,10 @@ import pandas as pd
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.columns import holds_numbers, other_columns
 from pattern_bounds.series.data.labels import label_codes
 from pattern_bounds.series.data.predictions import numbers_as_labels
+from pattern_bounds.series.data.table import ForecastTable
 from pattern_bounds.series.data.times.timeline import Timeline, numbers_in_order
 from pattern_bounds.series.input_options import LARGEST_SCALE, SMALLEST_SCALE, LossName
 
@@ -33,7 +33,7 @@ class Target:
 
 
 def read_target(
-    table: Table, timeline: Timeline, column: str, fit_rows: int, loss: LossName | None
+    table: ForecastTable, timeline: Timeline, column: str, fit_rows: int, loss: LossName | None
 ) -> Target:
     """With `fit_rows` 0 every row is seen. The ball is symmetric, so the coding cannot matter."""
     numeric = holds_numbers(table, column) or table.kind(column) == "empty"
@@ -60,7 +60,9 @@ def read_target(
     return Target(np.where(np.isnan(values), np.nan, signs), values, "zero-one")
 
 
-def default_features(table: Table, timeline: Timeline, target: str, fit_rows: int) -> list[str]:
+def default_features(
+    table: ForecastTable, timeline: Timeline, target: str, fit_rows: int
+) -> list[str]:
     """Every other column, less those that a stationary series cannot hold or that tell nothing."""
     features = []
     for column in other_columns(table, timeline, target):
@@ -74,7 +76,7 @@ def default_features(table: Table, timeline: Timeline, target: str, fit_rows: in
 
 
 def read_inputs(
-    table: Table,
+    table: ForecastTable,
     timeline: Timeline,
     features: Sequence[str],
     target: Target,
@@ -113,7 +115,7 @@ def _standardised(values: Floats, fit_rows: int) -> Floats:
     return (values - centre) / scale
 
 
-def _moderate_numbers(table: Table, timeline: Timeline, column: str) -> Floats:
+def _moderate_numbers(table: ForecastTable, timeline: Timeline, column: str) -> Floats:
     values = numbers_in_order(table, timeline, column)
     huge = np.abs(values) > LARGEST_SCALE
     if huge.any():
@@ -125,7 +127,7 @@ def _moderate_numbers(table: Table, timeline: Timeline, column: str) -> Floats:
 
 
 def _reason_to_leave_out(
-    table: Table, timeline: Timeline, column: str, fit_rows: int
+    table: ForecastTable, timeline: Timeline, column: str, fit_rows: int
 ) -> str | None:
     kind = table.kind(column)
     if kind in ("date", "empty"):
@@ -150,7 +152,9 @@ def _vocabulary(labels: Sequence[str] | np.ndarray) -> list[str]:
     return list(common.index[:MOST_CATEGORIES])
 
 
-def _indicators(table: Table, timeline: Timeline, column: str, fit_rows: int) -> list[Floats]:
+def _indicators(
+    table: ForecastTable, timeline: Timeline, column: str, fit_rows: int
+) -> list[Floats]:
     """One input for each common category. Any other category is 0 in all of them."""
     labels = table.text(column)[timeline.rows]
     vocabulary = _vocabulary(labels[:fit_rows])

@@ -7,7 +7,6 @@ import numpy as np
 
 from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.errors import InputError
-from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.losses import OF_PROBABILITIES, OF_QUANTILES, Loss
 from pattern_bounds.series.data.steps import (
     StepLosses,
@@ -16,6 +15,7 @@ from pattern_bounds.series.data.steps import (
     step_losses,
     step_means,
 )
+from pattern_bounds.series.data.table import ForecastTable
 from pattern_bounds.series.data.times.timeline import Timeline
 from pattern_bounds.series.input_options import LARGEST_SCALE, SMALLEST_SCALE
 from pattern_bounds.series.mixing.dependence.beta import (
@@ -103,7 +103,7 @@ class CertifiedSeries:
 
 
 def certified_sample(
-    table: Table,
+    table: ForecastTable,
     timeline: Timeline,
     scored: Scored,
     declared: Beta | None,
@@ -144,7 +144,7 @@ def _kept(rows: Bools, values: Floats, step: Ints) -> tuple[Floats, Ints]:
     return (values, step) if rows.all() else (values[rows], step[rows])
 
 
-def _refuse_no_rows(table: Table, complete: Bools) -> None:
+def _refuse_no_rows(table: ForecastTable, complete: Bools) -> None:
     if not complete.any():
         raise InputError(
             f"{table.name} has no complete row to certify: each has a missing value in a column "
@@ -152,7 +152,7 @@ def _refuse_no_rows(table: Table, complete: Bools) -> None:
         )
 
 
-def _largest_seen(table: Table, rows: Ints, scored: Scored, complete: Bools) -> float:
+def _largest_seen(table: ForecastTable, rows: Ints, scored: Scored, complete: Bools) -> float:
     worst = np.where(complete, scored.losses.max(axis=1), 0.0)
     if worst.max() > LARGEST_SCALE:
         raise InputError(

@@ -1,0 +1,1 @@
+"""Scored rows in; the ranking, verdicts, coverage, gate and warnings out."""

@@ -1,0 +1,40 @@
+"""Scored rows in; the models out, best first."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pattern_bounds.series.compare.scoring.sample import ScoredRows
+from pattern_bounds.series.compare.scoring.scores import Scores
+
+# Scores closer than this share may differ only by rounding, or hide a difference in it.
+CLOSE = 1e-9
+
+
+def ranking(
+    sample: ScoredRows, models: Sequence[int], pairs: Sequence[tuple[int, int]]
+) -> list[int]:
+    """By each model's mean relative advantage over its rivals, each on the rows that both have.
+
+    With no gaps, that is the order of the scores. With gaps, easy rows flatter no model.
+    """
+    advantages: dict[int, list[float]] = defaultdict(lambda: [0.0])
+    for model, rival in pairs:
+        if scores := sample.of(model, rival):
+            ahead = _advantage(scores, model, rival)
+            advantages[model].append(ahead)
+            advantages[rival].append(-ahead)
+    if len(pairs) == len(models) - 1 > 1:
+        # A baseline met every model, and stands at 0 among them.
+        advantages[pairs[0][1]] = [0.0]
+    return sorted(models, key=lambda model: -math.fsum(advantages[model]) / len(advantages[model]))
+
+
+def _advantage(scores: Scores, model: int, rival: int) -> float:
+    own, other = map(scores.ranking_score, (model, rival))
+    if own is None or other is None or own == other == 0:
+        return 0.0
+    if math.isclose(own, other, rel_tol=CLOSE):
+        losses = scores.mean_loss(model) + scores.mean_loss(rival)
+        return CLOSE * float(scores.difference(model, rival).values.mean()) / (losses or 1)
+    return (other - own) / (own + other)

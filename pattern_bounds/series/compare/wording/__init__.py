@@ -1,0 +1,1 @@
+"""A comparison in; its sentences and tables out, as plain text."""

@@ -1,0 +1,1 @@
+"""Forecasts in any layout, wide or long, with outcomes or without, in; one table out."""
