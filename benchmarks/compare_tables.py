@@ -5,22 +5,22 @@ import pandas as pd
 
 
 def forecast_table(
-    rows: int, models: int, series: int = 1, horizon: int = 1, id_length: int = 8, digits: int = 4
+    rows: int, models: int, series: int = 1, horizon: int = 1, step: int = 1
 ) -> pd.DataFrame:
-    """As a cross-validation saves it: an origin every minute, each with all series and steps."""
+    """As a cross-validation saves it, with an origin every `step` minutes."""
     random = np.random.default_rng(0)
     origins = rows // (series * horizon)
     name, origin, ahead = (part.ravel() for part in np.indices((series, origins, horizon)))
-    outcomes = random.normal(100, 10, (series, origins + horizon))
+    origin, outcomes = origin * step, random.normal(100, 10, (series, origins * step + horizon))
     start, minute = np.datetime64("2020-01-01T00:00:00"), np.timedelta64(1, "m")
     return pd.DataFrame(
         {
-            "unique_id": np.array([f"s{code:0{id_length - 1}}" for code in range(series)])[name],
+            "unique_id": np.array([f"s{code:07}" for code in range(series)])[name],
             "ds": start + (origin + ahead + 1) * minute,
             "cutoff": start + origin * minute,
-            "y": outcomes[name, origin + ahead].round(digits),
+            "y": outcomes[name, origin + ahead].round(4),
             **{
-                f"model{k}": random.normal(100, 3 + k / models, len(name)).round(digits)
+                f"model{k}": random.normal(100, 3 + k / models, len(name)).round(4)
                 for k in range(models)
             },
         }

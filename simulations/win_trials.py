@@ -56,7 +56,8 @@ def running_share(results: np.ndarray, overlap: int, level: float) -> np.ndarray
         won = results[stream::overlap].cumsum(axis=0)
         for count, row in enumerate(won, start=1):
             seen, places = np.unique(row, return_inverse=True)
-            row[:] = count * np.array([least_share(s, count, level / overlap) for s in seen])[places]
+            limits = np.array([least_share(wins, count, level / overlap) for wins in seen])
+            row[:] = count * limits[places]
         steps[stream::overlap] = np.diff(won, axis=0, prepend=0)
     return steps.cumsum(axis=0) / np.arange(1, len(results) + 1)[:, None]
 
