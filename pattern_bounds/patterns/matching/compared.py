@@ -13,7 +13,7 @@ from pattern_bounds.patterns.matching.records import RecordSet
 from pattern_bounds.patterns.matching.search.candidates import candidate_pairs
 from pattern_bounds.randomness import stream
 
-RANDOM_PAIRS = 30_000
+RANDOM_PAIRS, COPIES = 30_000, 100
 
 
 class ComparedPairs:
@@ -62,6 +62,12 @@ class ComparedPairs:
             self._others = keys, others
         levels[:, ~found] = others[:, np.searchsorted(keys, wanted)[of_pair]]
         return levels
+
+    @cached_property
+    def copy_levels(self) -> Ints:
+        """Of a few records, each with itself."""
+        some = np.arange(0, len(self.records), 1 + len(self.records) // COPIES)
+        return self.comparer(some, some)
 
     @cached_property
     def random_levels(self) -> Ints:

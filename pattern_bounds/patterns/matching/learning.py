@@ -10,13 +10,14 @@ from pattern_bounds.patterns.matching.answers import PairAnswers
 from pattern_bounds.patterns.matching.cluster.constraints import Constraints
 from pattern_bounds.patterns.matching.cluster.linking import Linking
 from pattern_bounds.patterns.matching.compared import ComparedPairs
-from pattern_bounds.patterns.matching.features.comparisons import TOP, Comparison
+from pattern_bounds.patterns.matching.features.comparisons import TOP, UNKNOWN, Comparison
 from pattern_bounds.patterns.matching.learn.curves import Curves, TrainingPairs, fit_curves
 from pattern_bounds.patterns.matching.learn.fellegi_sunter import match_chances
 from pattern_bounds.patterns.matching.learn.rivals import margins, rivalry, slots
 from pattern_bounds.progress import tracked
 
 PAIRED_ROUNDS, GROUPED_ROUNDS = 8, 1
+SETTLED = 0.999
 # A pair starts at even odds if it closes this share of the gap between its best rival and equality.
 CLEAR_LEAD, LEAD_SLOPE = 0.2, 12
 # Records this alike are near copies. If many have two such in one table, links are not paired.
@@ -25,6 +26,10 @@ NEAR_COPY, MANY_SECOND_COPIES = 75, 0.2
 GUESS_IN_ANSWERS = 200
 ANSWER_WEIGHT = 4.0
 WRONG_ANSWERS = 0.02
+COPY_WEIGHT = 10.0
+# With fewer records than this, the full penalty would outweigh all their pairs.
+FEW_RECORDS = 300
+COSINE = Comparison(None, "cosine")
 
 
 @dataclass(frozen=True)
@@ -38,13 +43,13 @@ def from_records(compared: ComparedPairs) -> Learning:
         return Learning(_from_best_matches(compared), True)
     chances = match_chances(compared)
     rough = np.maximum(logit(np.clip(chances, 1e-4, 0.99)), rough_odds(compared) - 4)
-    curves = fit_to(compared, chances, rough)
+    curves = fit_sample(compared, chances, rough)
     unanswered = Constraints(compared.records, PairAnswers.none())
     for _ in range(GROUPED_ROUNDS):
         linking = Linking(compared, curves, False, unanswered)
         together = linking.clusters[compared.left] == linking.clusters[compared.right]
         if together.any():
-            curves = fit_to(compared, together.astype(float), linking.odds)
+            curves = fit_sample(compared, together.astype(float), linking.odds)
     return Learning(curves, False)
 
 
@@ -64,7 +69,7 @@ def with_answers(compared: ComparedPairs, before: Learning, constraints: Constra
         np.full(len(answers), ANSWER_WEIGHT),
         np.maximum(linking.from_rivals(answers.left, answers.right), -3),
     )
-    return Learning(fit_curves(compared.comparer.comparisons, guess + answered), before.paired)
+    return Learning(fit_to(compared, guess + answered), before.paired)
 
 
 def is_paired(compared: ComparedPairs) -> bool:
@@ -79,7 +84,7 @@ def is_paired(compared: ComparedPairs) -> bool:
 
 
 def cosines(compared: ComparedPairs) -> Floats:
-    return compared.levels[compared.comparer.comparisons.index(Comparison(None, "cosine"))] * 1.0
+    return compared.levels[compared.comparer.comparisons.index(COSINE)] * 1.0
 
 
 def rough_odds(compared: ComparedPairs) -> Floats:
@@ -87,9 +92,20 @@ def rough_odds(compared: ComparedPairs) -> Floats:
     return (cosines(compared) - TOP / 2) / 8
 
 
-def fit_to(compared: ComparedPairs, labels: Floats, odds: Floats) -> Curves:
-    pairs = TrainingPairs.sampled(compared.levels, labels, odds)
-    return fit_curves(compared.comparer.comparisons, pairs)
+def fit_to(compared: ComparedPairs, pairs: TrainingPairs) -> Curves:
+    """However few matches there are, a record's exact copy is one, and an empty record has none."""
+    copies = compared.copy_levels
+    filled = (copies != UNKNOWN).mean(axis=0)
+    copies = copies[:, filled >= np.median(filled)]
+    empty = np.full((len(copies), 1), UNKNOWN, dtype=np.uint8)
+    empty[compared.comparer.comparisons.index(COSINE)] = 0
+    penalty = float(np.clip(len(compared.records) / FEW_RECORDS, 0.05, 1))
+    known = TrainingPairs.alike(copies, 1, COPY_WEIGHT) + TrainingPairs.alike(empty, 0, COPY_WEIGHT)
+    return fit_curves(compared.comparer.comparisons, pairs + known, penalty)
+
+
+def fit_sample(compared: ComparedPairs, labels: Floats, odds: Floats) -> Curves:
+    return fit_to(compared, TrainingPairs.sampled(compared.levels, labels, odds))
 
 
 def _from_best_matches(compared: ComparedPairs) -> Curves:
@@ -97,8 +113,11 @@ def _from_best_matches(compared: ComparedPairs) -> Curves:
     lead, rival = margins(compared, cosines(compared))
     chances = (lead > 0) * expit(LEAD_SLOPE * (lead / (TOP + 5 - rival) - CLEAR_LEAD))
     odds = rough_odds(compared)
-    for _ in tracked(range(PAIRED_ROUNDS), "Learning"):
-        curves = fit_to(compared, chances, odds)
+    for turn in tracked(range(2 * PAIRED_ROUNDS), "Learning"):
+        curves, before = fit_sample(compared, chances, odds), np.count_nonzero(chances > 0.5)
         odds = curves(compared.levels)
         chances = expit(odds + rivalry(compared, odds, chances).of_pairs)
+        # Where there are no matches, the links die out, but slowly.
+        if turn + 1 >= PAIRED_ROUNDS and np.count_nonzero(chances > 0.5) >= SETTLED * before:
+            break
     return curves

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
+from pattern_bounds.arrays import Floats
 from pattern_bounds.patterns.matching.answers import PairAnswers
 from pattern_bounds.patterns.matching.cluster.constraints import Constraints
 from pattern_bounds.patterns.matching.cluster.linking import Linking
@@ -16,13 +17,14 @@ from pattern_bounds.patterns.matching.learning import (
     is_paired,
     with_answers,
 )
-from pattern_bounds.patterns.matching.model import MatchModel
+from pattern_bounds.patterns.matching.model import Density, MatchModel
 from pattern_bounds.patterns.matching.records import RecordSet
 from pattern_bounds.patterns.matching.result import Matching
 
 SETTLING_ROUNDS = 10
-# Strangers grow with the size of the data but relatives do not, and rare values grow rarer.
-SIZE_EFFECT = 0.5
+LEAST_SIZE_EFFECT = 0.25
+# Pairs with log-odds between these are near misses.
+NEAR_MISSES = (-5.0, -1.0)
 
 
 class Matcher:
@@ -43,7 +45,7 @@ class Matcher:
             learning = with_answers(self.compared, learning, constraints)
         model = model_of(self.compared, learning)
         # Rounded as it is printed, so that giving it back repeats the run.
-        own = float(f"{np.log(model.rivals / model.links):.4g}")
+        own = float(f"{np.log(model.density.rivals / model.density.links):.4g}")
         shift = 0.0 if threshold is None else threshold - own
         linking = Linking(self.compared, learning.curves, learning.paired, constraints, shift)
         unchanged = None if len(constraints.answers) else self._model
@@ -57,20 +59,26 @@ class Matcher:
 
 
 def model_of(compared: ComparedPairs, learning: Learning) -> MatchModel:
-    links = _links(compared, float(expit(learning.curves(compared.levels)).sum()))
-    return MatchModel.of(
-        compared.comparer, learning.curves, _rivals(compared), links, learning.paired
+    odds = learning.curves(compared.levels)
+    density = Density(
+        rivals=_rivals(compared),
+        links=_for_each_record(compared, expit(odds).sum()),
+        near_misses=_near_misses(compared, odds),
     )
+    return MatchModel.of(compared.comparer, learning.curves, density, learning.paired)
 
 
 def _adapted(model: MatchModel, compared: ComparedPairs) -> Learning:
     """The odds on a match fall as a record's rivals grow, and as its matches thin out."""
-    curves, links = model.curves(), compared.records.links
+    curves, learned, links = model.curves(), model.density, compared.records.links
     odds = curves(compared.levels)
-    for_size = shift = SIZE_EFFECT * np.log(_rivals(compared) / model.rivals)
+    # Strangers grow with the data, but relatives do not. The near misses show which there are.
+    growth = np.log(_rivals(compared) / learned.rivals)
+    crowding = np.log(_near_misses(compared, odds) / learned.near_misses)
+    for_size = shift = np.clip(crowding, *sorted((LEAST_SIZE_EFFECT * growth, growth)))
     odds = odds[odds > shift - 30]
     for _ in range(SETTLING_ROUNDS):
-        thinning = model.links / _links(compared, float(expit(odds - shift).sum()))
+        thinning = learned.links / _for_each_record(compared, expit(odds - shift).sum())
         shift = for_size + max(np.log(thinning), 0)
     paired = links == "one-to-one" or (links == "across" and (model.paired or is_paired(compared)))
     return Learning(replace(curves, base=round(curves.base - float(shift), 3)), paired)
@@ -80,6 +88,10 @@ def _rivals(compared: ComparedPairs) -> float:
     return 2 * max(compared.records.possible_pairs(), 1) / len(compared.records)
 
 
-def _links(compared: ComparedPairs, matches: float) -> float:
-    """For each record. One is added, so that it is never 0."""
-    return 2 * (matches + 1) / len(compared.records)
+def _near_misses(compared: ComparedPairs, odds: Floats) -> float:
+    return _for_each_record(compared, ((odds > NEAR_MISSES[0]) & (odds < NEAR_MISSES[1])).sum())
+
+
+def _for_each_record(compared: ComparedPairs, pairs: float) -> float:
+    """One pair is added, so that it is never 0."""
+    return float(2 * (pairs + 1) / len(compared.records))

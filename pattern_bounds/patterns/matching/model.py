@@ -30,19 +30,25 @@ class ColumnWeights(Record):
     weights: WeightsByMeasure
 
 
-class MatchModel(Record):
-    """The weights and `base` add up to log-odds, in data like that which they were learned from.
+class Density(Record):
+    """The records that a record could be linked to, was linked to, and nearly was, on average."""
 
-    There a record could be linked to `rivals` others, and was to `links`. If `paired`, it seldom
-    had two matches in one table.
+    rivals: Amount
+    links: Amount
+    near_misses: Amount
+
+
+class MatchModel(Record):
+    """The weights and `base` add up to log-odds, in data of this `density`.
+
+    If `paired`, a record seldom had two matches in one table.
     """
 
     kind: Literal["matcher"] = "matcher"
     columns: tuple[ColumnWeights, ...] = Field(min_length=1, max_length=MOST_FIELDS)
     whole_record: WeightsByMeasure
     base: Weight
-    rivals: Amount
-    links: Amount
+    density: Density
     paired: bool
 
     @model_validator(mode="after")
@@ -57,9 +63,7 @@ class MatchModel(Record):
         return self
 
     @classmethod
-    def of(
-        cls, comparer: Comparer, curves: Curves, rivals: float, links: float, paired: bool
-    ) -> Self:
+    def of(cls, comparer: Comparer, curves: Curves, density: Density, paired: bool) -> Self:
         def weights(field: int | None) -> WeightsByMeasure:
             both = zip(curves.comparisons, curves.weights, strict=True)
             return {one.measure: tuple(own) for one, own in both if one.field == field}
@@ -73,8 +77,7 @@ class MatchModel(Record):
             columns=columns,
             whole_record=weights(None),
             base=curves.base,
-            rivals=rivals,
-            links=links,
+            density=density,
             paired=paired,
         )
 

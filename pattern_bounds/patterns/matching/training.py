@@ -15,8 +15,8 @@ from pattern_bounds.patterns.matching.answers import PairAnswers
 from pattern_bounds.patterns.matching.cluster.constraints import Constraints
 from pattern_bounds.patterns.matching.cluster.linking import Linking
 from pattern_bounds.patterns.matching.compared import ComparedPairs
-from pattern_bounds.patterns.matching.learn.curves import TrainingPairs, fit_curves
-from pattern_bounds.patterns.matching.learning import Learning, rough_odds
+from pattern_bounds.patterns.matching.learn.curves import TrainingPairs
+from pattern_bounds.patterns.matching.learning import Learning, fit_to, rough_odds
 from pattern_bounds.patterns.matching.matcher import Matcher, model_of
 from pattern_bounds.patterns.matching.model import MatchModel
 from pattern_bounds.patterns.matching.records import RecordSet
@@ -24,7 +24,7 @@ from pattern_bounds.record import Record
 
 MOST_EXAMPLES = 30_000
 # The thresholds tried, in log-odds from even.
-OFFSETS = np.arange(-2, 1.1, 0.5)
+OFFSETS = np.arange(-2, 2.1, 0.5)
 # Few labels leave a wide range tied, so thresholds are averaged. One counts e times less for this
 # many more records' worth of B-cubed F1 lost, and less the further it is from even odds.
 RECORDS_THAT_MATTER, OFFSET_SPREAD = 2.0, 1.5
@@ -59,7 +59,7 @@ def learn_model(records: RecordSet, patterns: Ints) -> MatchModel:
     # The second fit keeps the pairs that the first found hard.
     for _ in range(2):
         pairs = TrainingPairs.sampled(compared.levels, labels, odds, MOST_EXAMPLES)
-        curves = fit_curves(compared.comparer.comparisons, pairs)
+        curves = fit_to(compared, pairs)
         odds = curves(compared.levels)
     seconds = pd.DataFrame({"pattern": truth, "table": compared.records.tables}).duplicated().sum()
     few_seconds = seconds <= FEW_SECOND_MATCHES * (len(truth) - truth.max() - 1)

@@ -22,6 +22,7 @@ UNALIKE_GRADE = 3
 # Two numbers' similarity, by the level of their gap.
 GAP_LEVELS, GAP_SIMILARITIES = (30, 60, 85, 100), (0, 60, 85, 100)
 LONG = 13
+STOCK_PHRASES = 5
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,11 @@ def graded(comparer: Comparer, levels: Ints) -> FieldGrades:
             similarity = np.fmax(similarity, found_anywhere)
             found.words[place] = np.nan_to_num(level("words") / WORD_SCALE) ** 2
             if field.mean_length >= LONG and field.mean_words >= 2:
-                # Another house number or model number is no small difference.
-                similarity[(level("numbers") == 0) & (similarity < 99.5) & (similarity > 70)] = 70
+                # Stock phrases make long texts look alike, and another house number is no slip.
+                capped = np.fmin(similarity, found_anywhere + STOCK_PHRASES)
+                similarity = np.where(similarity < GRADE_ENDS[-2], capped, similarity)
+                other_number = (level("numbers") == 0) & (similarity < GRADE_ENDS[-1])
+                similarity[other_number] = np.minimum(similarity[other_number], 70)
         rarity = level("closeness" if field.kind == "number" else "rarity")
         found.rarity[place] = np.nan_to_num(rarity) / LEVELS_PER_NAT
         grades = np.digitize(similarity, GRADE_ENDS)

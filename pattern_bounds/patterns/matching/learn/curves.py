@@ -77,6 +77,12 @@ class TrainingPairs:
         kept = np.flatnonzero(stream(0, "training pairs").random(len(labels)) < chances)
         return cls(levels[:, kept], labels[kept], 1 / chances[kept], np.zeros(len(kept)))
 
+    @classmethod
+    def alike(cls, levels: Ints, label: float, weight: float) -> "TrainingPairs":
+        """Pairs of one label, which have this weight between them."""
+        ones = np.ones(levels.shape[1])
+        return cls(levels, label * ones, weight * ones / len(ones), 0 * ones)
+
     def __add__(self, other: "TrainingPairs") -> "TrainingPairs":
         both = zip(vars(self).values(), vars(other).values(), strict=True)
         return TrainingPairs(*(np.concatenate(parts, axis=-1) for parts in both))

@@ -33,7 +33,12 @@ HOPELESS = -6.0
 # The odds that a match conflicts in a given field lie between these.
 CONFLICT_ODDS = (0.05, 0.4)
 # For each look-alike pair that shows a conflict, this many show none.
-UNSEEN_LOOK_ALIKES = 0.15
+UNSEEN_LOOK_ALIKES = 0.2
+MOST_UNSEEN = 0.06  # for each record
+NEAR_COPY_GRADE = EQUAL - 0.3
+# A field with less than this share of a record's information may be spelled by each source its way.
+MINOR_FIELD = 0.12
+MANY_PAIRS = 0.1  # for each record
 
 
 def match_chances(compared: ComparedPairs) -> Floats:
@@ -43,21 +48,32 @@ def match_chances(compared: ComparedPairs) -> Floats:
     pairs, chances = every[kept], np.zeros(len(compared))
     if not len(kept):
         return chances
-    conflicts = _Conflicts(
-        pairs.grades <= model.conflict, compared.left[kept], compared.right[kept]
+    first, conflicting = expit(model.odds(pairs)), pairs.grades <= model.conflict
+    conflicting[_unreliable(compared, conflicting, first)] = False
+    conflicts = _Conflicts(conflicting, compared.left[kept], compared.right[kept])
+    look_alikes = min(
+        UNSEEN_LOOK_ALIKES * (first - conflicts.limited(first)).sum(),
+        MOST_UNSEEN * len(compared.records),
     )
-    first = expit(model.odds(pairs))
-    look_alikes = UNSEEN_LOOK_ALIKES * (first - conflicts.limited(first)).sum()
     filled = pairs.grades != EMPTY_GRADE
-    # The least alike pairs are the ones given up to unseen look-alikes.
-    order = np.argsort(
-        (pairs.grades * filled).sum(axis=0) / (1 + filled.sum(axis=0)), kind="stable"
-    )
+    likeness = (pairs.grades * filled).sum(axis=0) / np.maximum(filled.sum(axis=0), 1)
+    # The least alike pairs are the ones given up to unseen look-alikes, and near copies never are.
+    order = np.argsort(likeness, kind="stable")[: np.count_nonzero(likeness < NEAR_COPY_GRADE)]
     for _ in range(ROUNDS):
         own = conflicts.limited(expit(model.odds(pairs)), look_alikes, order)
         model.update(pairs.grades, own)
     chances[kept] = own
     return chances
+
+
+def _unreliable(compared: ComparedPairs, conflicts: Bools, chances: Floats) -> Bools:
+    """The minor fields in which most otherwise agreeing pairs conflict."""
+    words = compared.comparer.words
+    information = words.totals(words.idf).sum(axis=0)
+    counts = conflicts.sum(axis=0)
+    singles = (conflicts * (chances * (counts == 1))).sum(axis=1)
+    many = max(2 * chances[counts == 0].sum(), MANY_PAIRS * len(compared.records))
+    return (singles > many) & (information < MINOR_FIELD * information.sum())
 
 
 class _MatchWeights:

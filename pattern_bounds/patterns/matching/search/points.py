@@ -13,6 +13,7 @@ from pattern_bounds.threads import cores
 MOST_DIMENSIONS = 5
 # Beside this much text, numbers are not needed to find a match.
 TELLING_TEXT = 0.01
+FEWEST_NEAR = 12
 
 
 def near_points(
@@ -30,6 +31,6 @@ def near_points(
     # Thousands of equal points would make one leaf, which every query would read through.
     jitter = np.arange(len(records)) * (1e-3 / len(records) ** 2)
     points = np.column_stack([*ranks, records.collections * 1e3 + jitter])
-    nearest = range(1, min(count + 1, len(among)) + 1)
+    nearest = range(1, min(max(count, FEWEST_NEAR) + 1, len(among)) + 1)
     found = KDTree(points[among]).query(points[asking], nearest, workers=cores())[1]
     yield asking.repeat(len(nearest)), among[found.ravel()]
