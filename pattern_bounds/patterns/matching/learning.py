@@ -8,7 +8,8 @@ from scipy.special import expit, logit
 from pattern_bounds.arrays import Floats
 from pattern_bounds.patterns.matching.answers import PairAnswers
 from pattern_bounds.patterns.matching.cluster.constraints import Constraints
-from pattern_bounds.patterns.matching.cluster.linking import Linking
+from pattern_bounds.patterns.matching.cluster.linking import MOST_OBJECTION, Linking
+from pattern_bounds.patterns.matching.cluster.merging import Delegates
 from pattern_bounds.patterns.matching.compared import ComparedPairs
 from pattern_bounds.patterns.matching.features.comparisons import TOP, UNKNOWN, Comparison
 from pattern_bounds.patterns.matching.learn.curves import Curves, TrainingPairs, fit_curves
@@ -18,14 +19,19 @@ from pattern_bounds.progress import tracked
 
 PAIRED_ROUNDS, GROUPED_ROUNDS = 8, 1
 SETTLED = 0.999
+# From a cautious start, EM stops short by about these log-odds, where this share or more match.
+LENIENCE, MANY_MATCHED = 0.6, 0.15
 # A pair starts at even odds if it closes this share of the gap between its best rival and equality.
 CLEAR_LEAD, LEAD_SLOPE = 0.2, 12
 # Records this alike are near copies. If many have two such in one table, links are not paired.
 NEAR_COPY, MANY_SECOND_COPIES = 75, 0.2
 # The provisional labels together weigh as much as this many answers on doubtful pairs.
-GUESS_IN_ANSWERS = 200
-ANSWER_WEIGHT = 4.0
+GUESS_IN_ANSWERS = 100
+# They count for far less if many answers go against these log-odds, or stronger ones.
+SURPRISE, USUAL_SURPRISES, DISTRUST = 1.5, 0.15, 10
+ANSWER_WEIGHT = 5.0
 WRONG_ANSWERS = 0.02
+MOST_SPOKEN_FOR = 4
 COPY_WEIGHT = 10.0
 # With fewer records than this, the full penalty would outweigh all their pairs.
 FEW_RECORDS = 300
@@ -58,18 +64,33 @@ def with_answers(compared: ComparedPairs, before: Learning, constraints: Constra
 
     Questions are chosen by their comparisons alone, so they do not bias a logistic regression.
     """
-    answers = constraints.answers
     linking = Linking(compared, before.curves, before.paired, constraints)
     guess = TrainingPairs.sampled(compared.levels, expit(linking.own_odds), linking.own_odds)
     doubtful = 4 * float((guess.weights * guess.labels * (1 - guess.labels)).sum())
-    guess = replace(guess, weights=guess.weights * min(1, GUESS_IN_ANSWERS / max(doubtful, 1)))
-    answered = TrainingPairs(
-        compared.levels_of(answers.left, answers.right),
-        np.where(answers.same, 1 - WRONG_ANSWERS, WRONG_ANSWERS),
-        np.full(len(answers), ANSWER_WEIGHT),
-        np.maximum(linking.from_rivals(answers.left, answers.right), -3),
+    answered = _answered(linking)
+    odds = before.curves(answered.levels) + answered.offsets
+    surprises = np.average(odds * (answered.labels - 0.5) < -SURPRISE / 2, weights=answered.weights)
+    trust = min(1, GUESS_IN_ANSWERS / max(doubtful, 1))
+    trust *= np.exp(-DISTRUST * max(surprises - USUAL_SURPRISES, 0))
+    guess = replace(guess, weights=trust * guess.weights)
+    return Learning(fit_to(compared, guess + answered, before.curves), before.paired)
+
+
+def _answered(linking: Linking) -> TrainingPairs:
+    """An answer's weight is shared by the pairs across its two cores, whose mean vote decides."""
+    answers, cores = linking.constraints.answers, linking.cores
+    ends = cores[answers.left], cores[answers.right]
+    across, within = np.flatnonzero(ends[0] != ends[1]), np.flatnonzero(ends[0] == ends[1])
+    delegates = Delegates.of(cores, np.flatnonzero(np.isin(cores, ends)), MOST_SPOKEN_FOR)
+    position, left, right = delegates.pairs(ends[0][across], ends[1][across])
+    answer = np.r_[across[position], within]
+    left, right = np.r_[left, answers.left[within]], np.r_[right, answers.right[within]]
+    return TrainingPairs(
+        linking.compared.levels_of(left, right),
+        np.where(answers.same, 1 - WRONG_ANSWERS, WRONG_ANSWERS)[answer],
+        ANSWER_WEIGHT / np.bincount(answer)[answer],
+        np.maximum(linking.from_rivals(left, right), -MOST_OBJECTION),
     )
-    return Learning(fit_to(compared, guess + answered), before.paired)
 
 
 def is_paired(compared: ComparedPairs) -> bool:
@@ -92,7 +113,7 @@ def rough_odds(compared: ComparedPairs) -> Floats:
     return (cosines(compared) - TOP / 2) / 8
 
 
-def fit_to(compared: ComparedPairs, pairs: TrainingPairs) -> Curves:
+def fit_to(compared: ComparedPairs, pairs: TrainingPairs, prior: Curves | None = None) -> Curves:
     """However few matches there are, a record's exact copy is one, and an empty record has none."""
     copies = compared.copy_levels
     filled = (copies != UNKNOWN).mean(axis=0)
@@ -101,7 +122,7 @@ def fit_to(compared: ComparedPairs, pairs: TrainingPairs) -> Curves:
     empty[compared.comparer.comparisons.index(COSINE)] = 0
     penalty = float(np.clip(len(compared.records) / FEW_RECORDS, 0.05, 1))
     known = TrainingPairs.alike(copies, 1, COPY_WEIGHT) + TrainingPairs.alike(empty, 0, COPY_WEIGHT)
-    return fit_curves(compared.comparer.comparisons, pairs + known, penalty)
+    return fit_curves(compared.comparer.comparisons, pairs + known, penalty, prior)
 
 
 def fit_sample(compared: ComparedPairs, labels: Floats, odds: Floats) -> Curves:
@@ -120,4 +141,7 @@ def _from_best_matches(compared: ComparedPairs) -> Curves:
         # Where there are no matches, the links die out, but slowly.
         if turn + 1 >= PAIRED_ROUNDS and np.count_nonzero(chances > 0.5) >= SETTLED * before:
             break
-    return curves
+    matched = np.count_nonzero(chances > 0.5) / np.bincount(compared.records.tables).min().clip(1)
+    return replace(
+        curves, base=round(curves.base + LENIENCE * min(matched / MANY_MATCHED, 1) ** 2, 3)
+    )

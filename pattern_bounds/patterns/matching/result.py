@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.matching.cluster.doubt import Doubts
+from pattern_bounds.patterns.matching.cluster.confidence import confidences
 from pattern_bounds.patterns.matching.cluster.linking import Linking
 from pattern_bounds.patterns.matching.model import MatchModel
 from pattern_bounds.patterns.matching.notices import notices_of
+from pattern_bounds.patterns.matching.questions import best_questions
 from pattern_bounds.threads import slices
 
 # In log-odds: pairs this far below the threshold are of no use at any other.
@@ -38,7 +39,6 @@ class Matching:
     def __init__(self, linking: Linking, model: MatchModel, own_threshold: float) -> None:
         self._linking, self._compared = linking, linking.compared
         self._records = records = linking.compared.records
-        self._doubts = Doubts(linking)
         self.model, self.own_threshold = model, own_threshold
         self.threshold = round(own_threshold + linking.shift, 12)
         self.clusters: Ints = pd.factorize(linking.clusters[records.of_row])[0]
@@ -49,7 +49,7 @@ class Matching:
 
     @cached_property
     def confidence(self) -> Floats:
-        return self._doubts.confidence()[self._records.of_row]
+        return confidences(self._linking)[self._records.of_row]
 
     def score(self, left: Ints, right: Ints) -> Floats:
         of_row = self._records.of_row
@@ -66,7 +66,7 @@ class Matching:
 
     def questions(self, count: int) -> tuple[Ints, Ints]:
         """The most useful first. None has been answered, or follows from the answers."""
-        left, right = self._doubts.questions(count)
+        left, right = best_questions(self._linking, count)
         return self._records.rows[left], self._records.rows[right]
 
     def explain(self, left: int, right: int) -> PairWeights:

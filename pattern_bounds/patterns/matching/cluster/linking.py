@@ -12,7 +12,7 @@ from pattern_bounds.patterns.matching.learn.curves import Curves
 from pattern_bounds.patterns.matching.learn.rivals import CERTAIN, rivalry, slots
 
 # All in log-odds. Two records of one entity may share nothing, so no pair objects more than this.
-MOST_OBJECTION = 3.0
+MOST_OBJECTION = 2.0
 # Under `across`, rivals can cost a pair no more than this.
 SECOND_MATCH = 2.0
 # Records that are linked this firmly form a core, and an answer on one speaks for them all.

@@ -25,16 +25,22 @@ class Delegates:
     runs: Runs
 
     @classmethod
-    def of(cls, clusters: Ints, members: Ints) -> "Delegates":
+    def of(cls, clusters: Ints, members: Ints, most: int = DELEGATES) -> "Delegates":
         """`members` are the records of the clusters that will be asked for."""
         sizes = np.bincount(clusters[members], minlength=len(clusters))
-        runs = Runs(np.cumsum(sizes) - sizes, np.minimum(sizes, DELEGATES))
+        runs = Runs(np.cumsum(sizes) - sizes, np.minimum(sizes, most))
         return cls(members[np.argsort(clusters[members], kind="stable")], runs)
 
     def members(self, clusters: Ints) -> tuple[Ints, Ints]:
         """For each delegate of each of these clusters: the cluster's position, and the record."""
         position, place = self.runs[clusters].members()
         return position, self.records[place]
+
+    def pairs(self, left: Ints, right: Ints) -> tuple[Ints, Ints, Ints]:
+        """For each pair of delegates across each two clusters: their position, and the records."""
+        link, first = self.members(left)
+        position, second = self.members(right[link])
+        return link[position], first[position], second
 
 
 def average_linkage(count: int, left: Ints, right: Ints, support: Floats, vote: Vote) -> Ints:
@@ -49,7 +55,7 @@ def average_linkage(count: int, left: Ints, right: Ints, support: Floats, vote: 
         changed = np.bincount(moves, minlength=count) != 1
         stale = changed[left] | changed[right]
         new_left, new_right = _distinct(moves[left[stale]], moves[right[stale]], count)
-        new_support = _support(vote, clusters, new_left, new_right)
+        new_support = mean_votes(vote, clusters, new_left, new_right)
         # A link that fails is dropped: a mean can pass again only if another part's link does.
         passing = new_support >= 0
         left = np.concatenate([left[~stale], new_left[passing]])
@@ -82,7 +88,7 @@ def _distinct(left: Ints, right: Ints, count: int) -> tuple[Ints, Ints]:
     return np.divmod(np.unique(keys[left != right]), count)
 
 
-def _support(vote: Vote, clusters: Ints, left: Ints, right: Ints) -> Floats:
+def mean_votes(vote: Vote, clusters: Ints, left: Ints, right: Ints) -> Floats:
     """The mean vote of the pairs between two clusters, whether or not the search found them."""
     asked = np.zeros(len(clusters), dtype=bool)
     asked[left] = asked[right] = True
@@ -90,7 +96,6 @@ def _support(vote: Vote, clusters: Ints, left: Ints, right: Ints) -> Floats:
     counts = delegates.runs.sizes[left] * delegates.runs.sizes[right]
     totals = np.zeros(len(left))
     for some in weighted_spans(counts, PAIRS_AT_ONCE):
-        link, first = delegates.members(left[some])
-        position, second = delegates.members(right[some][link])
-        totals[some] = np.bincount(link[position], vote(first[position], second))
+        link, first, second = delegates.pairs(left[some], right[some])
+        totals[some] = np.bincount(link, vote(first, second))
     return totals / counts

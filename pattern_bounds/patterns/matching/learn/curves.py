@@ -4,7 +4,7 @@ The model is a logistic regression that adds up one rising curve for each compar
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
@@ -30,10 +30,10 @@ KNOTS: dict[Measure, tuple[int, ...]] = {
     "cosine": (0, 15, 30, 45, 60, 75, 90, 100),
     "codes": (0, 50, 80, 100),
 }
-PENALTY = 1.0
 MOST_STEPS, SETTLED = 25, 0.02
 MOST_EXAMPLES = 8000
 DIGITS = 3
+_THREADS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -89,33 +89,45 @@ class TrainingPairs:
 
 
 def fit_curves(
-    comparisons: Sequence[Comparison], pairs: TrainingPairs, penalty: float = PENALTY
+    comparisons: Sequence[Comparison], pairs: TrainingPairs, penalty: float, prior: Curves | None
 ) -> Curves:
-    """Ridge regression on each curve's rises, none of which is negative."""
+    """Ridge regression on each curve's rises, none of them negative, about those of `prior`."""
     bases = [
         _basis(KNOTS[comparison.measure], row, pairs)
         for comparison, row in zip(comparisons, pairs.levels, strict=True)
+    ]
+    at_knots = [
+        basis[[*KNOTS[comparison.measure], UNKNOWN]]
+        for comparison, basis in zip(comparisons, bases, strict=True)
     ]
     blocks = [basis[row] for basis, row in zip(bases, pairs.levels, strict=True)]
     design = np.hstack([*blocks, np.ones((len(pairs.labels), 1), dtype=np.float32)])
     ends = np.cumsum([basis.shape[1] for basis in bases])
     lowest = np.zeros(design.shape[1])
-    lowest[ends - 1] = lowest[-1] = -100
-    # A level that no pair has keeps a weight of 0.
-    used = np.r_[np.ptp(design[:, :-1], axis=0) > 0 if len(design) else lowest[:-1] > 0, True]
-    slopes = np.zeros(len(used))
+    lowest[ends - 1] = lowest[-1] = -1000
+    slopes = np.zeros(len(lowest)) if prior is None else _slopes_of(prior, at_knots)
+    # A level that no pair has keeps its weight.
+    used = np.r_[np.ptp(design[:, :-1], axis=0) > 0, True]
+    pairs = replace(pairs, offsets=pairs.offsets + (design[0] * slopes)[~used].sum())
     # One thread keeps the last digits the same.
-    with THREADS.limit(limits=1):
-        slopes[used] = _newton(design[:, used], pairs, lowest[used], penalty)
+    with _THREADS.limit(limits=1):
+        slopes[used] = _newton(design[:, used], pairs, slopes[used], lowest[used], penalty)
     *own, base = np.split(slopes, ends)
     weights = [
-        (basis[[*KNOTS[comparison.measure], UNKNOWN]] @ slope).round(DIGITS).tolist()
-        for comparison, basis, slope in zip(comparisons, bases, own, strict=True)
+        (basis * slope).sum(axis=1).round(DIGITS).tolist()
+        for basis, slope in zip(at_knots, own, strict=True)
     ]
     return Curves(comparisons, weights, round(float(base[0]), DIGITS))
 
 
-THREADS = ThreadpoolController()
+def _slopes_of(curves: Curves, at_knots: Sequence[Floats]) -> Floats:
+    slopes, base = [], curves.base
+    for weights, basis in zip(curves.weights, at_knots, strict=True):
+        rises = np.maximum(np.diff(weights[:-1]), 0)
+        middle = weights[0] - (basis[0, :-1] * rises).sum()
+        slopes += [*rises, weights[-1] - middle]
+        base += middle
+    return np.array([*slopes, base])
 
 
 def _basis(knots: tuple[int, ...], levels: Ints, pairs: TrainingPairs) -> Floats:
@@ -133,16 +145,18 @@ def _basis(knots: tuple[int, ...], levels: Ints, pairs: TrainingPairs) -> Floats
     return basis
 
 
-def _newton(design: Floats, pairs: TrainingPairs, lowest: Floats, penalty: float) -> Floats:
+def _newton(
+    design: Floats, pairs: TrainingPairs, prior: Floats, lowest: Floats, penalty: float
+) -> Floats:
     """Projected Newton steps, for the bounds that scikit-learn's solvers lack."""
     penalties = np.append(np.full(len(lowest) - 1, penalty), 0.01)
 
     def loss(slopes: Floats) -> tuple[float, Floats]:
         odds = design @ slopes.astype(np.float32) + pairs.offsets
         misfit = pairs.weights @ (np.logaddexp(0, odds) - pairs.labels * odds)
-        return float(misfit + penalties @ slopes**2 / 2), expit(odds)
+        return float(misfit + penalties @ (slopes - prior) ** 2 / 2), expit(odds)
 
-    slopes = np.zeros(len(lowest))
+    slopes = prior
     value, chances = loss(slopes)
     for _ in range(MOST_STEPS):
         pulls = (pairs.weights * (chances - pairs.labels)).astype(np.float32)
@@ -152,7 +166,7 @@ def _newton(design: Floats, pairs: TrainingPairs, lowest: Floats, penalty: float
         hessian = (scaled.T @ scaled).astype(float)
         # The small addition covers the rounding of single precision.
         root = cholesky(hessian + np.diag(penalties + 1e-5 * np.diag(hessian)))
-        gradient = solve_triangular(root, pulls @ design + penalties * slopes, trans="T")
+        gradient = solve_triangular(root, pulls @ design + penalties * (slopes - prior), trans="T")
         target = root @ (slopes - lowest) - gradient
         step = nnls(root, target, maxiter=30 * len(slopes))[0] + lowest - slopes
         while (tried := loss(slopes + step))[0] > value and np.abs(step).max() > SETTLED:
