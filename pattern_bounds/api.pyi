@@ -48,6 +48,7 @@ def audit_draw(
     score: str | None = None,
     collection: str | None = None,
     against: str | None = None,
+    against_file: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     open_ended: bool = False,
     reserve: int = 0,
     features: str | Iterable[str] | None = None,
@@ -55,6 +56,7 @@ def audit_draw(
     list_up_to: int | None = None,
     semicolons: bool = False,
     more: int | None = None,
+    follow_up: bool = False,
     restore: bool = False,
     as_drawn: bool = False,
     config: str | PathLike[str] | None = None,
@@ -101,14 +103,16 @@ def audit_draw(
         score: Score column of --pairs.
         collection: Labels count within its values; 'collection' is found.
         against: The old clustering, to bound each gain over it.
+        against_file: Take --against from this earlier file, by id.
         open_ended: Stop or draw more at will, for wider bounds.
         reserve: Keep places for this many later candidates. Default: 0.
         features: The only columns shown and searched.
-        look_alikes: Look-alikes for each draw; 0 skips the search. Default: 10.
+        look_alikes: How long a usual list is; 0 skips the search. Default: 10.
         list_up_to: List clusters up to this size whole. Default: 100, or a larger --max-size.
         semicolons: Separate cells as Excel does in much of Europe.
         more: Add draws to an open-ended audit.
-        restore: Put deleted draws back into the worksheet.
+        follow_up: Add the neighbours of the matches confirmed so far.
+        restore: Put deleted rows back into the worksheet.
         as_drawn: Go on though the data has changed since the draw.
         config: A YAML file of these options. Keywords beat it.
     """
@@ -148,6 +152,7 @@ def audit_labels(
     score: str | None = None,
     collection: str | None = None,
     against: str | None = None,
+    against_file: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     max_size: int | None = None,
     no_label: str | Iterable[str] | None = None,
     true_pairs: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
@@ -194,6 +199,7 @@ def audit_labels(
         score: Score column of --pairs.
         collection: Labels count within its values; 'collection' is found.
         against: The old clustering, to bound each gain over it.
+        against_file: Take --against from this earlier file, by id.
         max_size: No true cluster is larger. Pair recall needs it.
         no_label: Labels that count as empty, such as NA or -1.
         true_pairs: Labels as pairs of ids, in place of --pattern.

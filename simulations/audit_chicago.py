@@ -7,8 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from pattern_bounds.patterns.audit.draw import draw
+from pattern_bounds.patterns.audit.labels import labels
 from pattern_bounds.patterns.audit.options import DrawOptions, LabelsOptions, ReportOptions
-from pattern_bounds.patterns.audit.run import labels, report
+from pattern_bounds.patterns.audit.run import report
 
 FEATURES = ("Site name", "Address", "Zip", "Phone")
 

@@ -74,7 +74,7 @@ _ENTRIES = (
         "Precision and recall, from labels already in hand.",
         "pbound audit labels records.csv --predicted cluster --pattern truth",
         "patterns.audit.options:LabelsOptions",
-        "patterns.audit.run:labels",
+        "patterns.audit.labels:labels",
         show="patterns.audit.text:show",
         draw="patterns.audit.plot:compose",
     ),

@@ -17,6 +17,7 @@ class Context:
     options: FileOptions = field(default_factory=FileOptions)
     guesses: list[Guess] = field(default_factory=list)
     line_word: str = "line"  # a workbook has rows
+    form: tuple[str, ...] = ()  # the columns of a form that a person filled in, if this is one
 
     def flag(self, option: str, value: object = None) -> str:
         """How the user would set a reading option for this file."""

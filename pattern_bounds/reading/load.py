@@ -26,13 +26,21 @@ Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | pd.Series | np.ndarr
 
 
 def read_table(
-    source: Source, options: ReadingOptions, *, role: str = "data", nested: bool = False
+    source: Source,
+    options: ReadingOptions,
+    *,
+    role: str = "data",
+    nested: bool = False,
+    form: tuple[str, ...] = (),
 ) -> Table:
     """Read DATA, or a second file whose `role`, such as "history", names it in notes.
 
-    With `nested`, JSON may hold one collection a line.
+    With `nested`, JSON may hold one collection a line. With `form`, a workbook is read from the
+    sheet that has those columns, and a merged cell holds `workbook.MERGED` below its first row.
     """
-    return _read(source, _context(source, role, options), header=True, nested=nested)
+    context = _context(source, role, options)
+    context.form = form
+    return _read(source, context, header=True, nested=nested)
 
 
 def read_matrix(source: Source, options: ReadingOptions) -> tuple[Floats, list[Guess]]:

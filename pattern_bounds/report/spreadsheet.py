@@ -28,3 +28,9 @@ def all_guarded(cells: Texts) -> Texts:
 
 def unguarded(cell: str) -> str:
     return cell[1:] if _GUARDED.match(cell) else cell
+
+
+def all_unguarded(cells: Texts) -> Texts:
+    if "\0'" not in "\0" + "\0".join(cells):
+        return cells
+    return np.array([unguarded(cell) for cell in cells], dtype=object)

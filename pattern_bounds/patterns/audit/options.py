@@ -47,6 +47,9 @@ class CandidateOptions(MatcherOptions, GateOptions):
     against: Name | None = option(
         None, CANDIDATES, "The old clustering, to bound each gain over it.", metavar="COL"
     )
+    against_file: InputTable | None = option(
+        None, CANDIDATES, "Take --against from this earlier file, by id.", metavar="FILE"
+    )
     max_size: Whole | None = option(
         None, SAMPLE, "No true cluster is larger. Pair recall needs it.", metavar="B", ge=1, le=1e12
     )
@@ -60,6 +63,8 @@ class CandidateOptions(MatcherOptions, GateOptions):
                 "There is nothing to audit. Name the column of clusters with --predicted, or give "
                 "a matcher's scored pairs with --pairs."
             )
+        if self.against_file is not None and self.against is None:
+            raise InputError("--against-file needs --against, to name its column of clusters.")
         if self.predicted is not None and (others := self.given("pairs", "thresholds")):
             raise InputError(f"--predicted gives whole clusters. Leave out it or {others[0]}.")
         if len(self.predicted or self.thresholds or ()) > MAX_CANDIDATES:
@@ -81,7 +86,7 @@ class DrawOptions(CandidateOptions):
         None, WORKSHEET, "The only columns shown and searched.", metavar="A,B"
     )
     look_alikes: Whole = option(
-        10, WORKSHEET, "Look-alikes for each draw; 0 skips the search.", metavar="N", ge=0, le=200
+        10, WORKSHEET, "How long a usual list is; 0 skips the search.", metavar="N", ge=0, le=200
     )
     list_up_to: Whole | None = option(
         None,
@@ -94,15 +99,18 @@ class DrawOptions(CandidateOptions):
     more: Whole | None = option(
         None, FOLDER, "Add draws to an open-ended audit.", metavar="N", ge=1, recorded=False
     )
+    follow_up: bool = option(
+        False, FOLDER, "Add the neighbours of the matches confirmed so far.", recorded=False
+    )
     restore: bool = option(
-        False, FOLDER, "Put deleted draws back into the worksheet.", recorded=False
+        False, FOLDER, "Put deleted rows back into the worksheet.", recorded=False
     )
     as_drawn: bool = option(
         False, FOLDER, "Go on though the data has changed since the draw.", recorded=False
     )
 
     def needs_data(self) -> bool:
-        return self.more is None and not self.restore
+        return self.more is None and not (self.restore or self.follow_up)
 
     @model_validator(mode="after")
     def _usable_features(self) -> Self:
@@ -115,9 +123,10 @@ class FolderOptions(Options):
 
 
 class ReviewOptions(FolderOptions, ReadingOptions):
-    essentials: ClassVar = ("draw",)
+    essentials: ClassVar = ("draw", "reviewer")
 
     draw: Whole | None = option(None, SAMPLE, "Start by reopening this draw.", metavar="N", ge=1)
+    reviewer: Name | None = option(None, FOLDER, "Keep this with each answer.", metavar="NAME")
 
 
 class ReportOptions(FolderOptions, GateOptions):

@@ -91,7 +91,7 @@ def _by_threshold(axes: Axes, report: AuditReport, kind: str) -> None:
         estimate, lower, upper = _values(ordered, f"{kind}_{part}")
         axes.plot(places, estimate, "o-", color=colour, markersize=3, label=part)
         if report.draws.size:
-            band = {"color": colour, "alpha": 0.18, "linewidth": 0, "label": "its bounds"}
+            band = {"color": colour, "alpha": 0.18, "linewidth": 0, "label": "its one-sided limits"}
             axes.fill_between(places, lower, upper, **band)  # type: ignore[arg-type]
     if report.chosen is not None:
         at = ordered.index(featured(report))
@@ -109,7 +109,7 @@ def _by_name(axes: Axes, report: AuditReport, kind: str) -> None:
         estimate, lower, upper = _values(some, f"{kind}_{part}")
         axes.plot(estimate, places + shift, "o", color=colour, label=part)
         if report.draws.size:
-            axes.hlines(places + shift, lower, upper, color=colour, label="its bounds")
+            axes.hlines(places + shift, lower, upper, color=colour, label="its one-sided limits")
     axes.set_yticks(places, [shown(one.name) for one in some])
     axes.set_ylim(len(some) - 0.4, -0.6)
     axes.set_xlim(min(axes.get_xlim()[0], 0.9), 1.005)

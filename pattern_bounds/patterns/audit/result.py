@@ -22,6 +22,15 @@ class DrawCounts(Record):
     open_ended: bool
 
 
+class ReviewCounts(Record):
+    """The draws that count as skipped though they were answered, and how well the lists did."""
+
+    disputed: tuple[int, ...]
+    unresolved: tuple[int, ...]
+    matches: int
+    matches_at_the_end: int
+
+
 class Interval(Record):
     estimate: float | None
     lower: float | None
@@ -118,6 +127,8 @@ class AuditReport(Result):
     chosen: Chosen | None = None
     gains: tuple[Gain, ...] | None = None
     errors: tuple[Mistake, ...]
+    reviews: ReviewCounts | None = None
+    later_tries: int | None = None
     assumptions: tuple[Assumption, ...]
     warnings: tuple[Notice, ...]
     config: Config

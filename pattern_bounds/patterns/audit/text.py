@@ -11,10 +11,11 @@ from pattern_bounds.patterns.audit.output.headline import (
     metric_of,
 )
 from pattern_bounds.patterns.audit.result import AuditDraw, AuditedClustering, AuditReport, Mistake
-from pattern_bounds.patterns.audit.words import METRICS, down, near, ranged, up
+from pattern_bounds.patterns.audit.words import METRICS, down, near, pbound, ranged, up
 from pattern_bounds.reading.context import counted, some
 from pattern_bounds.report.page import Page
 from pattern_bounds.report.result import Overview, overview_of
+from pattern_bounds.report.text import confidence
 
 SHOWN_CANDIDATES = 6
 SHOWN_IDS = 3
@@ -24,6 +25,13 @@ LONGEST_NAME = 30
 def show_draw(drawn: AuditDraw, options: ResultOptions) -> None:
     page, table = Page(sys.stdout), draw_overview(drawn, options.details)
     page.say(table.sentence, style="bold")
+    report = pbound("audit", "report", drawn.folder)
+    if not drawn.added_draws:
+        if drawn.added_rows:
+            page.say("Next: mark them, put y on their drawn rows again, and follow up once more.")
+        else:
+            page.say(f"Next: {report}")
+        return
     page.heading("Lower bounds to expect, roughly")
     page.table(table.header, table.rows, "lrrr")
     if "max_size" not in drawn.config:
@@ -33,12 +41,14 @@ def show_draw(drawn: AuditDraw, options: ResultOptions) -> None:
             "These need every draw reviewed. To stop or go on at will, draw with --open-ended."
         )
     page.skip()
+    page.say(f"Next: {pbound('audit', 'review', drawn.folder)}")
     page.say(
-        f"Next: run 'pbound audit review {drawn.folder}'. Or, in the worksheet, put y under 'same' "
-        f"on every match, and on the drawn row when that draw is done. For a match that is not "
-        "listed, add a row with its draw, a y and its id. Then run 'pbound audit report "
-        f"{drawn.folder}'."
+        "Or, in the worksheet, put y under 'same' on every match, and on the drawn row when that "
+        "draw is done. For a match that is not listed, add a row with its draw, a y and its id. "
+        "Then:"
     )
+    page.item(pbound("audit", "draw", "--follow-up", "--into", drawn.folder))
+    page.item(report)
 
 
 @overview_of.register
@@ -66,8 +76,8 @@ def show(report: AuditReport, options: ResultOptions) -> None:
         table = overview(report)
         page.table(table.header, table.rows, "l" + "r" * (len(table.header) - 1))
         page.skip()
-        _gains(page, report, candidate)
-        page.say(_error_summary(report, errors))
+        for paragraph in remarks(report):
+            page.say(paragraph, hang=2)
     page.say(f"Assumed: {' '.join(assumption.text for assumption in report.assumptions)}", hang=2)
     if not options.details:
         page.say("Next: --details lists every metric and the errors found.")
@@ -88,7 +98,9 @@ def overview(report: AuditReport) -> Overview:
         for one in candidates[first : first + SHOWN_CANDIDATES]
     ]
     title = "candidate" if len(rows) == len(candidates) else f"{len(rows)} of {len(candidates)}"
-    return Overview(headline(report), (title, *(METRICS[metric] for metric in metrics)), rows)
+    limits = " (one-sided limits)" * bool(_one_sided(report))
+    header = (title, METRICS[metrics[0]] + limits, *(METRICS[metric] for metric in metrics[1:]))
+    return Overview(headline(report), header, rows)
 
 
 def _short(name: str) -> str:
@@ -106,23 +118,44 @@ def _metrics(report: AuditReport, candidate: AuditedClustering) -> Overview:
     return Overview(headline(report), ("metric", "estimate", "at least", "at most"), bounded)
 
 
-def _gains(page: Page, report: AuditReport, candidate: AuditedClustering) -> None:
-    if gains := [gain for gain in report.gains or () if gain.name == candidate.name]:
-        both = ", ".join(f"{METRICS[gain.metric]} {ranged(gain, sign='+')}" for gain in gains)
-        changed = f"{100 * gains[0].changed_share:.3g}% of records changed"
-        page.say(f"Gain over the old clustering ({changed}): {both}.", hang=2)
+def remarks(report: AuditReport, with_ids: bool = True) -> list[str]:
+    """The paragraphs under the table."""
+    candidate = featured(report)
+    errors = [error for error in report.errors if error.candidate == candidate.name]
+    found = [*_gains(report, candidate), _error_summary(report, errors, with_ids)]
+    return list(filter(None, (_one_sided(report), *found)))
 
 
-def _error_summary(report: AuditReport, errors: Sequence[Mistake]) -> str:
+def _one_sided(report: AuditReport) -> str:
+    if report.basis in ("all-labels", "some-labels"):
+        return ""
+    both = confidence(min(1, 2 * report.delta))
+    return (
+        f"Each limit is one-sided: a lower and an upper one hold together with {both} confidence."
+    )
+
+
+def _gains(report: AuditReport, candidate: AuditedClustering) -> list[str]:
+    if not (gains := [gain for gain in report.gains or () if gain.name == candidate.name]):
+        return []
+    both = ", ".join(f"{METRICS[gain.metric]} {ranged(gain, sign='+')}" for gain in gains)
+    changed = f"{100 * gains[0].changed_share:.3g}% of records changed"
+    return [f"Gain over the old clustering ({changed}): {both}."]
+
+
+def _error_summary(report: AuditReport, errors: Sequence[Mistake], with_ids: bool) -> str:
     if not errors:
         return "No error was found."
     worst = max(errors, key=lambda error: error.wrongly_merged_count + error.missed_count)
-    example = f"Worst error: {_described(worst, SHOWN_IDS)}"
+    example = f"Worst error: {_described(worst, SHOWN_IDS)}" if with_ids else ""
     if report.basis != "review":
         return example
     merged = sum(error.wrongly_merged_count > 0 for error in errors)
     missed = sum(error.missed_count > 0 for error in errors)
-    return f"Wrong merges in {counted(merged, 'draw')}, missed links in {missed:,}. {example}"
+    return (
+        f"Wrong merges in {counted(merged, 'draw')}, missed links in {missed:,}. These are no "
+        f"rates: linked records are drawn more often, and weighted down. {example}"
+    ).rstrip()
 
 
 def _described(error: Mistake, most: int) -> str:
@@ -145,7 +178,10 @@ def _details(
         page.heading(candidate.name)
         table = _metrics(report, candidate)
         page.table(table.header, table.rows, "l" + "r" * (len(table.header) - 1))
-        _gains(page, report, candidate)
+        for paragraph in _gains(report, candidate):
+            page.say(paragraph, hang=2)
+    if one_sided := _one_sided(report):
+        page.say(one_sided)
     page.heading(f"Errors found in {best.name}" if errors else "No error was found")
     for error in errors:
         page.item((f"Draw {error.draw}: " if error.draw else "") + _described(error, 10))

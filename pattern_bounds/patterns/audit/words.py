@@ -5,6 +5,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 
 from pattern_bounds.patterns.audit.result import Gain, Interval
 from pattern_bounds.reading.context import some
+from pattern_bounds.report.shell import command_line
 
 METRICS = {
     "bcubed_precision": "B-cubed precision",
@@ -45,3 +46,8 @@ def _fixed(value: float | None, places: int, rounding: str) -> str:
 
 def draws_named(numbers: Sequence[int]) -> str:
     return f"draw{'s' * (len(numbers) > 1)} {some(numbers)}"
+
+
+def pbound(*words: object) -> str:
+    """A command to paste."""
+    return command_line(("pbound", *words))

@@ -13,6 +13,7 @@ from pattern_bounds.reading.context import Context, shown
 
 ZIP, OLD_OFFICE = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+MERGED = "(merged with the cell above)"
 _DAMAGED = "this is not a whole workbook or archive. Copy it again, or save the table as CSV."
 
 
@@ -23,6 +24,7 @@ def sheet_as_csv(data: bytes, context: Context) -> bytes:
     # A few bytes of workbook can ask for any amount of memory, and calamine then aborts.
     worker = [sys.executable, "-P", str(Path(__file__).with_name("workbook_process.py"))]
     arguments = [str(limits.MAX_WORKBOOK_MEMORY), str(limits.MAX_BYTES), json.dumps(wanted)]
+    arguments += [MERGED, *context.form] if context.form else []
     done = subprocess.run([*worker, *arguments], input=data, capture_output=True, check=False)
     text, _, last_line = done.stdout.rpartition(b"\n")
     about: dict[str, Any] = {"problem": "size"} if done.returncode else json.loads(last_line)

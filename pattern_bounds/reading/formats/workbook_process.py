@@ -9,10 +9,13 @@ from typing import Any
 
 import python_calamine as calamine
 
+HEADER_WITHIN = 50
 _VISIBLE, _WORKSHEET = calamine.SheetVisibleEnum.Visible, calamine.SheetTypeEnum.WorkSheet
 
 
-def main(most_memory: int, most_text: int, wanted: str | None) -> dict[str, Any]:
+def main(
+    most_memory: int, most_text: int, wanted: str | None, merged: str = "", *form: str
+) -> dict[str, Any]:
     with suppress(ImportError, ValueError, OSError):  # not every system has the limit
         import resource
 
@@ -22,6 +25,7 @@ def main(most_memory: int, most_text: int, wanted: str | None) -> dict[str, Any]
         book = calamine.load_workbook(io.BytesIO(sys.stdin.buffer.read()))
         names = book.sheet_names
         found = _tables(book) if wanted is None else _named(book, wanted)
+        found = [sheet for sheet in found if form and _has_columns(sheet, form)] or found
     except calamine.PasswordError:
         return {"problem": "password"}
     except (calamine.CalamineError, OSError) as error:
@@ -31,7 +35,8 @@ def main(most_memory: int, most_text: int, wanted: str | None) -> dict[str, Any]
     if not found:
         return {"problem": "empty" if wanted is None else "unknown", "sheets": names}
     writer, written = csv.writer(sys.stdout, lineterminator="\n"), 0
-    for row in found[0].iter_rows() if found[0].height else ():
+    rows = found[0].iter_rows() if found[0].height else ()
+    for row in _with_merges(found[0], merged) if merged else rows:
         written += writer.writerow(map(_text, row) if row.count("") < len(row) else ())
         if written > most_text:
             return {"problem": "size"}
@@ -44,6 +49,19 @@ def _tables(book: Any) -> list[Any]:
     names = [about.name for about in visible if about.typ == _WORKSHEET]
     tall = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height > 1]
     return [sheet for sheet in tall if sheet.width > 1] or tall
+
+
+def _has_columns(sheet: Any, names: tuple[str, ...]) -> bool:
+    rows = sheet.to_python(nrows=HEADER_WITHIN)
+    return any(set(names) <= {str(cell).strip().lower() for cell in row} for row in rows)
+
+
+def _with_merges(sheet: Any, merged: str) -> list[list[Any]]:
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = [merged] * (left < len(row))
+    return rows
 
 
 def _named(book: Any, wanted: str) -> list[Any]:
@@ -60,5 +78,5 @@ def _text(cell: object) -> str:
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
-    about = main(int(sys.argv[1]), int(sys.argv[2]), json.loads(sys.argv[3]))
+    about = main(int(sys.argv[1]), int(sys.argv[2]), json.loads(sys.argv[3]), *sys.argv[4:])
     sys.stdout.write("\n" + json.dumps(about))

@@ -79,12 +79,18 @@ def answered(frame, only=None, sheet=None):
     """The worksheet with these draws, or all, reviewed; a match that it lacks is added."""
     sheet = read_sheet() if sheet is None else sheet
     label, added = dict(zip(frame["id"], frame["pattern"], strict=True)), []
+    draws = json.loads((FOLDER / "plan.json").read_text())["draws"]
     for number, rows in sheet.groupby("draw", sort=False):
         if only is None or int(number) in only:
             ids = rows["id"].str.removeprefix("'")
             same = set(frame["id"][frame["pattern"] == label[ids.iloc[0]]])
             sheet.loc[rows.index, "same"] = np.where(ids.isin(same), "y", "")
-            added += [{"draw": number, "same": "y", "id": one} for one in sorted(same - set(ids))]
+            # An earlier draw has these pairs, but it may be left blank.
+            before = set(frame["id"].iloc[draws[int(number) - 1].get("asked_before", [])])
+            unlisted = (same | before if only else same - before) - set(ids)
+            added += [
+                {"draw": number, "same": "ny"[one in same], "id": one} for one in sorted(unlisted)
+            ]
     return pd.concat([sheet, pd.DataFrame(added)], ignore_index=True).fillna("")
 
 

@@ -117,3 +117,25 @@ def exact(metric, truth, candidate):
         {(r, s) for r, c in enumerate(p) for s in c if r < s} for p in (truth, candidate)
     )
     return len(true & found) / len(found if metric == "pair_precision" else true)
+
+
+def settled(reviews, drawn):
+    """Each draw's true cluster by the rules for partial reviews, or None if it is skipped."""
+    found = []
+    for record in drawn:
+        cluster = {record}
+        for _ in reviews:
+            for one in reviews:
+                if cluster & {one.record, *one.same}:
+                    cluster |= {one.record, *one.same}
+        inside = [one for one in reviews if one.record in cluster]
+        apart = [{one.record, row} for one in reviews for row in one.different]
+        listed = {row for one in inside if one.done or one.same for row in one.listed}
+        whole = (
+            any(one.done for one in inside)
+            and not any(one.unsure for one in inside)
+            and not any(pair <= cluster for pair in apart)
+            and all(any({row, r} in apart for r in cluster) for row in listed - cluster)
+        )
+        found.append(frozenset(cluster) if whole else None)
+    return found

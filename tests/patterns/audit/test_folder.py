@@ -210,7 +210,7 @@ def test_a_damaged_folder_is_refused(pbound):
     saved, original = json.loads(plan.read_text()), copy.read_bytes()
     damage = [
         (plan, json.dumps(saved | {"draws": saved["draws"][1:]}).encode(), "edited"),
-        (plan, json.dumps(saved | {"format": 2}).encode(), "later pbound"),
+        (plan, json.dumps(saved | {"format": 3}).encode(), "later pbound"),
         (plan, b"{", "edited"),
         (copy, original[:-100], "damaged"),
         (copy, original.replace(b"r17\0", b"r71\0"), "damaged"),
@@ -264,6 +264,11 @@ def test_a_saved_audit_gives_its_saved_report(pbound, version):
     assert AuditReport.from_dict(saved).to_dict() == saved
     drawn = json.loads((version / "draw.json").read_text())
     assert AuditDraw.from_dict(drawn).to_dict() == drawn
+    if version.name == "1-pairs":
+        # Its last line rejects a confirmed match, in an unfinished draw that the release ignored.
+        assert pbound(*REPORT).report["reviews"]["disputed"] == [1, 11]
+        answers = FOLDER / "answers.jsonl"
+        answers.write_bytes(b"".join(answers.read_bytes().splitlines(keepends=True)[:-1]))
     report = pbound(*REPORT).report
     assert all(report.get(field) == saved.get(field) for field in ("draws", "errors", "chosen"))
     for path in version.glob("labels.json"):

@@ -2,9 +2,11 @@
 
 import codecs
 
+import numpy as np
 import pandas as pd
 import pytest
 
+from pattern_bounds.patterns.audit.folder.directory import Folder
 from tests.patterns.audit.cases import (
     FOLDER,
     REPORT,
@@ -59,7 +61,6 @@ SAVED = {
     "semicolons in cp1252": lambda sheet: write(sheet, sep=";", encoding="cp1252"),
     "tabs in UTF-16": lambda sheet: write(sheet, sep="\t", encoding="utf-16"),
     "shuffled": lambda sheet: write(sheet.sample(frac=1, random_state=0), encoding="utf-8-sig"),
-    "only the matches": lambda sheet: write(sheet[sheet["same"] == "y"]),
     "other marks": lambda sheet: write(
         sheet.assign(
             same=[("Y", "yes ", "x")[n % 3] if y else "No" for n, y in enumerate(sheet.same)]
@@ -159,7 +160,7 @@ def test_it_lists_clusters_scored_neighbours_and_look_alikes(pbound):
     pairs = scored_pairs(frame)
     save(frame, pairs)
     draw(pbound, "--pairs", "pairs.csv", "--thresholds", 0.999, "--against", "old")
-    listed = read_sheet().groupby("draw", sort=False)["id"].agg(list)
+    listed = ([f"r{row}" for row in one.shown] for one in Folder.open(FOLDER).plan.draws)
     for ids, row in zip(listed, drawn_rows(), strict=True):
         scored = sorted(((s, a + b - row) for a, b, s in pairs if row in (a, b)), reverse=True)
         wanted = frame["pattern"] == frame["pattern"][row]
@@ -178,7 +179,7 @@ def test_the_order_does_not_show_the_matchers_choice(pbound):
     assert not {"new", "old", "confidence"} & set(read_sheet().columns)
     FOLDER.rename("first")
     draw(pbound, *options[:4], size=30)
-    rows = read_sheet()["id"].str[1:].astype(int).to_numpy().reshape(30, 60) // 30
+    rows = np.array([one.shown for one in Folder.open(FOLDER).plan.draws]) // 30
     chosen = rows[:, 1:] == rows[:, :1]
     assert abs(chosen[:, :29].mean() - chosen[:, 30:].mean()) < 0.1
     assert 0.4 < (rows[:, 1:30] == 0).mean() < 0.6
@@ -245,13 +246,12 @@ BAD = {
     "no key of this": lambda sheet: edited(sheet, 1, key="d1r999"),
     "drawn row of draw 7": lambda sheet: sheet[sheet["draw"] != "7"],
     "no column 'same'": lambda sheet: sheet.drop(columns="same"),
-    "--max-size 7": lambda sheet: edited(sheet, sheet["draw"] == "1", same="y"),
 }
 
 
 def test_a_bad_worksheet_is_refused(pbound):
     frame = save(records())
-    draw(pbound, "--predicted", "new", "--max-size", 7)
+    draw(pbound, "--predicted", "new")
     sheet = answered(frame)
     for words, spoil in BAD.items():
         write(spoil(sheet.copy()))
@@ -264,15 +264,7 @@ def test_an_added_row_with_no_mark_is_flagged_in_any_copy_of_the_worksheet(pboun
     absent = min(set(frame["id"]) - set(sheet.query("draw == '1'")["id"]))
     with_row(sheet, draw="1", id=absent).to_csv(FOLDER / "Copy of worksheet.csv", index=False)
     done = pbound(*REPORT)
-    assert (done.report["draws"]["reviewed"], warnings(done)) == (40, {"unmarked-rows"})
-
-
-def test_a_contradiction_names_both_draws(pbound):
-    frame = draw_strangers_first(pbound)
-    first = frame.iloc[drawn_rows()[0]]
-    sheet = answered(frame, {1, 2})
-    write(with_row(sheet, draw="2", same="y", id=first.id))
-    refused(pbound(*REPORT), "contradict", "raw 1 (", "raw 2 (")
+    assert 1 in done.report["reviews"]["unresolved"] and "unmarked-rows" in warnings(done)
 
 
 def test_a_draw_counts_only_once_it_is_marked_done(pbound):

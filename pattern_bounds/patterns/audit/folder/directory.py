@@ -15,8 +15,11 @@ from pattern_bounds.patterns.audit.folder.store import Store
 from pattern_bounds.report.files import check_outputs
 
 PLAN, STORE, WORKSHEET, ANSWERS = "plan.json", "records.zip", "worksheet.csv", "answers.jsonl"
+USES = "uses.jsonl"
 TEXT_SUFFIXES = {".csv", ".tsv", ".txt"}
-WORKSHEET_SUFFIXES = TEXT_SUFFIXES | {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+# Excel's lock files, and the hidden ones of macOS, LibreOffice and text editors.
+NOT_DOCUMENTS = ("~$", ".")
 
 
 @dataclass(frozen=True)
@@ -48,13 +51,14 @@ class Folder:
                 continue
             check_outputs({flag: path}, inputs)
             real = Path(os.path.realpath(path))
-            ours = real.name.lower() in (PLAN, STORE, ANSWERS) or _is_worksheet(real.name)
+            ours = real.name.lower() in (PLAN, STORE, ANSWERS, USES) or _is_worksheet(real.name)
             if ours and real.parent == Path(os.path.realpath(self.path)):
                 raise InputError(f"{flag} {path} is a file of the audit itself. Name another.")
 
 
 def _is_worksheet(name: str) -> bool:
-    return "worksheet" in name.lower() and Path(name).suffix.lower() in WORKSHEET_SUFFIXES
+    is_table = Path(name).suffix.lower() in TEXT_SUFFIXES | WORKBOOK_SUFFIXES
+    return is_table and "worksheet" in name.lower() and not name.startswith(NOT_DOCUMENTS)
 
 
 def check_new(path: Path) -> None:

@@ -9,16 +9,19 @@ from pattern_bounds.arrays import Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.audit.folder.directory import Folder
 from pattern_bounds.reading.context import shown, some
+from pattern_bounds.reading.formats.workbook import MERGED
 from pattern_bounds.reading.table import Table
 from pattern_bounds.report.spreadsheet import unguarded
 
 KEY = re.compile(r"d(\d{1,9})r(\d{1,9})", re.IGNORECASE)
 # Before an id, this keeps a spreadsheet from taking it for a number or a date.
 VERBATIM = "id:"
+DIGITS_KEPT = 15
+LONGEST_NUMBER = 300
 
 
 def named_records(sheet: Table, rows: Sequence[int], folder: Folder) -> dict[int, int]:
-    ids, keys, sources = (_cells(sheet, name) for name in ("id", "key", "source"))
+    ids, keys, sources = (cells_of(sheet, name) for name in ("id", "key", "source"))
     records = {row: _keyed(sheet, row, keys[row], folder) for row in rows if keys[row]}
     written = folder.store.text(folder.plan.id_column, np.array(list(records.values()), np.intp))
     originals = dict(zip(records, written, strict=True))
@@ -38,13 +41,27 @@ def as_number(text: str) -> str:
     return (whole.lstrip("0") or "0") if whole.isdigit() else text
 
 
+def _as_numbers(text: str) -> set[str]:
+    """Excel cuts a number after 15 digits, and other programs round it."""
+    number = as_number(unguarded(text))
+    if not (number.isdecimal() and DIGITS_KEPT < len(number) < LONGEST_NUMBER):
+        return {number}
+    kept, lost = int(number), DIGITS_KEPT - len(number)
+    return {
+        number,
+        number[:DIGITS_KEPT] + "0" * -lost,
+        str(round(kept, lost)),
+        str(int(float(kept))),
+    }
+
+
 def _check_ids(
     sheet: Table, records: Mapping[int, int], originals: Mapping[int, str], folder: Folder
 ) -> None:
     """The key decides, whatever a spreadsheet made of the id, unless a person changed the id."""
-    ids = _cells(sheet, "id")
+    ids = cells_of(sheet, "id")
     cells = {row: as_number(unguarded(ids[row])) for row in records if ids[row]}
-    changed = {row: cell for row, cell in cells.items() if cell != as_number(originals[row])}
+    changed = {row: cell for row, cell in cells.items() if cell not in _as_numbers(originals[row])}
     others = with_ids_like(set(changed.values()), folder) if changed else {}
     spellings: dict[int, str] = {}
     for row, cell in changed.items():
@@ -62,9 +79,12 @@ def _check_ids(
         )
 
 
-def _cells(sheet: Table, name: str) -> Texts:
-    column = sheet.find(name)
-    return np.full(sheet.rows, "", dtype=object) if column is None else sheet.text(column)
+def cells_of(sheet: Table, name: str) -> Texts:
+    """A merged cell counts in every row that it covers."""
+    if (column := sheet.find(name)) is None:
+        return np.full(sheet.rows, "", dtype=object)
+    cells = sheet.text(column)
+    return cells[np.maximum.accumulate(np.arange(sheet.rows) * (cells != MERGED))]
 
 
 def _keyed(sheet: Table, row: int, key: str, folder: Folder) -> int:
@@ -82,7 +102,7 @@ def _keyed(sheet: Table, row: int, key: str, folder: Folder) -> int:
 def _by_id(
     sheet: Table, cells: Mapping[int, str], sources: Texts, folder: Folder, zeros_survived: bool
 ) -> dict[int, int]:
-    """7 may have been typed as 007, unless this file shows that it keeps such zeros."""
+    """7 may have been typed as 007, unless this file keeps zeros. A long id may be rounded."""
     texts = {
         row: (cell, unguarded(cell), cell.removeprefix(VERBATIM)) for row, cell in cells.items()
     }
@@ -98,7 +118,8 @@ def _by_id(
         }
         exact = [record for record, (own_id, _) in possible.items() if own_id in texts[row]]
         is_verbatim = cell.startswith(VERBATIM)
-        unspoilt = zeros_survived or is_verbatim or cell.removesuffix(".0") != as_number(cell)
+        kept_zeros = zeros_survived or cell.removesuffix(".0") != as_number(cell)
+        unspoilt = kept_zeros and len(as_number(cell)) <= DIGITS_KEPT
         matches = exact if is_verbatim or (exact and unspoilt) else list(possible)
         if len(matches) > 1:
             matches = [one for one in matches if possible[one][1] == source] or matches
@@ -112,16 +133,21 @@ def with_ids_like(wanted: Collection[str], folder: Folder) -> dict[str, list[tup
     """The row, id and source of every record whose id, taken for a number, is wanted."""
     plan, store = folder.plan, folder.store
     hits = [
-        (start + at, cell)
+        (start + at, unguarded(cell))
         for start, cells in store.pieces(plan.id_column)
         for at, cell in enumerate(cells)
-        if cell in wanted or ((cell[0] == "0" or cell[-2:] == ".0") and as_number(cell) in wanted)
+        if cell in wanted
+        or (
+            (cell[0] in "0'" or cell[-2:] == ".0" or len(cell) > DIGITS_KEPT)
+            and any(form in wanted for form in _as_numbers(cell))
+        )
     ]
     rows = np.array([row for row, _ in hits], dtype=np.intp)
     sources = store.text(plan.source_column, rows) if plan.source_column else [""] * len(hits)
     alike: dict[str, list[tuple[int, str, str]]] = {}
     for (row, cell), source in zip(hits, sources, strict=True):
-        alike.setdefault(as_number(cell), []).append((row, cell, source))
+        for form in _as_numbers(cell):
+            alike.setdefault(form, []).append((row, cell, unguarded(source)))
     return alike
 
 
@@ -133,8 +159,8 @@ def _unnamed(place: str, cell: str, keys: Sequence[tuple[str, str]]) -> InputErr
         )
     if len(ids := sorted({own_id for own_id, _ in keys})) > 1:
         return InputError(
-            f"{place}: {shown(cell)} could be any of the ids {some(ids)}, since spreadsheets drop "
-            f"zeros. Put {VERBATIM} before the one you mean, as in {VERBATIM}{ids[0]}."
+            f"{place}: {shown(cell)} could be any of the ids {some(ids)}, since spreadsheets "
+            f"drop zeros and round. Put {VERBATIM} before the one meant, as in {VERBATIM}{ids[0]}."
         )
     tables = some(sorted(source for _, source in keys))
     return InputError(f"{place}: the id {shown(cell)} is in {tables}. Write which under 'source'.")

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from pydantic import ValidationError
 
@@ -12,7 +12,7 @@ from pattern_bounds.patterns.audit.result import AuditedRecords, Chosen
 from pattern_bounds.patterns.audit.settings import AuditSettings
 from pattern_bounds.record import Record
 
-FORMAT = 1
+FORMAT: Final = 2
 
 
 class Origin(Record):
@@ -28,11 +28,23 @@ class Draw(Record):
 
     `suggested` are in the worksheet's order. `cut` is how many of them came from a cluster that
     was too large to list whole, and None if there was no such cluster.
+
+    Format 2 adds the rest. `chance` is the record's of being drawn. The worksheet leaves out those
+    `asked_before`, as an earlier draw has the same pair. The last `follow_ups` of the suggestions
+    are neighbours of the `followed` matches.
     """
 
     record: int
     suggested: tuple[int, ...]
     cut: int | None = None
+    chance: float | None = None
+    asked_before: tuple[int, ...] = ()
+    followed: tuple[int, ...] = ()
+    follow_ups: int = 0
+
+    @property
+    def first_list(self) -> tuple[int, ...]:
+        return self.suggested[: len(self.suggested) - self.follow_ups]
 
     @property
     def shown(self) -> tuple[int, ...]:
@@ -40,7 +52,7 @@ class Draw(Record):
 
 
 class AuditPlan(Record):
-    format: Literal[1]
+    format: Literal[1, 2]
     config: AuditSettings
     data: AuditedRecords
     origins: dict[str, Origin]
@@ -50,6 +62,7 @@ class AuditPlan(Record):
     groups: tuple[tuple[str, ...], ...]  # of columns, as records.zip keeps them
     candidates: tuple[Chosen, ...]
     against: str | None
+    against_is_column: bool = True  # of the data, and not of --against-file
     fingerprint: str
     draws: tuple[Draw, ...]
 
@@ -66,6 +79,7 @@ class AuditPlan(Record):
 def plan_bytes(plan: AuditPlan) -> bytes:
     """A line for each field and for each draw, sealed with a checksum."""
     saved = plan.model_dump(mode="json")
+    saved["draws"] = [one.model_dump(mode="json", exclude_defaults=True) for one in plan.draws]
     saved["checksum"] = _checksum(saved)
     draws = ",\n".join(f"  {json.dumps(draw)}" for draw in saved.pop("draws"))
     fields = "".join(f" {json.dumps(key)}: {json.dumps(value)},\n" for key, value in saved.items())

@@ -1,35 +1,66 @@
-"""Joins the reviews into true clusters, and refuses those that cannot all be true."""
+"""A folder's worksheets and answers in, one record of all its reviews out."""
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import replace
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.audit.folder.answers import Answer
+from pattern_bounds.options.reading import FileOptions
+from pattern_bounds.patterns.audit.folder.answers import Answer, AnswerLog
 from pattern_bounds.patterns.audit.folder.directory import ANSWERS, Folder
-from pattern_bounds.patterns.audit.folder.marks import Marks
+from pattern_bounds.patterns.audit.folder.marks import Marks, read_marks, read_sheet
 from pattern_bounds.patterns.audit.folder.plan import AuditPlan
-from pattern_bounds.patterns.audit.inference.clustering import ClusterSample
-from pattern_bounds.patterns.audit.words import draws_named
-from pattern_bounds.reading.context import shown, some
+from pattern_bounds.patterns.audit.inference.components import JoinedReviews, Review
+from pattern_bounds.patterns.audit.words import draws_named, pbound
+from pattern_bounds.reading.context import some
 
 
-@dataclass(frozen=True)
-class Review:
-    draw: int
-    cluster: frozenset[int]
-    file: str
+def all_marks(folder: Folder, reading: FileOptions, side: bool = False) -> list[Marks]:
+    return [read_marks(read_sheet(path, reading, side), folder) for path in folder.worksheets()]
 
 
-def gathered(sheets: Iterable[Marks], answers: Mapping[int, Answer]) -> list[Review]:
-    reviews = [Review(*done, marks.name) for marks in sheets for done in marks.done.items()]
-    reviews += [
-        Review(answer.draw, frozenset((answer.record, *answer.same)), ANSWERS)
-        for answer in answers.values()
-        if answer.done
+def read_reviews(folder: Folder, sheets: Sequence[Marks]) -> JoinedReviews:
+    log = AnswerLog(folder.path / ANSWERS)
+    log.read_on(folder.plan)
+    return JoinedReviews(gathered(folder.plan, sheets, log.latest))
+
+
+def gathered(
+    plan: AuditPlan, sheets: Sequence[Marks], answers: Mapping[int, Answer]
+) -> list[Review]:
+    """A worksheet's review counts unless an answer took it over, and again once it is changed."""
+    reviews = [
+        review
+        for marks in sheets
+        for review in marks.reviews
+        if review.draw not in answers or digest(review) not in answers[review.draw].replaces
     ]
-    return sorted(reviews, key=lambda review: review.draw)
+    reviews += [as_review(answer, plan) for answer in answers.values()]
+    # A ? on a drawn row says nothing of its cluster, but takes back a copy that finished the draw.
+    finished = {review.draw for review in reviews if review.done}
+    return [
+        one if one.draw in finished else replace(one, unsure=one.unsure - {one.record})
+        for one in reviews
+    ]
+
+
+def as_review(answer: Answer, plan: AuditPlan) -> Review:
+    draw = plan.draws[answer.draw - 1]
+    return Review(
+        answer.draw,
+        answer.record,
+        ANSWERS,
+        tuple(dict.fromkeys((*draw.suggested, *answer.added))),
+        *map(frozenset, (answer.same, answer.different, answer.unsure)),  # type: ignore[arg-type]
+        done=answer.done,  # type: ignore[misc]
+        followed=frozenset((*draw.followed, *answer.followed)),
+    )
+
+
+def digest(review: Review) -> str:
+    """Names what a review says, whichever file it is saved in."""
+    said = [sorted(rows) for rows in (review.same, review.different, review.unsure)], review.done
+    return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
 
 
 def deleted_draws(sheets: Iterable[Marks], plan: AuditPlan) -> list[int]:
@@ -39,68 +70,8 @@ def deleted_draws(sheets: Iterable[Marks], plan: AuditPlan) -> list[int]:
 def check_complete(sheets: Sequence[Marks], folder: Folder) -> None:
     if deleted := deleted_draws(sheets, folder.plan):
         where = some([marks.name for marks in sheets]) or f"{folder.path}, with no worksheet,"
+        restore = pbound("audit", "draw", "--restore", "--into", folder.path)
         raise InputError(
             f"{where} lacks the drawn row of {draws_named(deleted)}. A draw may be left blank, but "
-            f"not deleted. Put it back, or run: pbound audit draw --restore --into {folder.path}"
+            f"not deleted. Put it back, or run: {restore}"
         )
-
-
-def true_clusters(reviews: Iterable[Review], folder: Folder) -> dict[int, Review]:
-    """For each record whose true cluster is known, the first review that found it."""
-    most = folder.plan.config.max_size
-    known: dict[int, Review] = {}
-    disputes = []
-    for review in reviews:
-        if most is not None and len(review.cluster) > most:
-            raise InputError(
-                f"Draw {review.draw} in {review.file} has {len(review.cluster):,} records in its "
-                f"true cluster, and the draw declared --max-size {most}. Correct the review; or, "
-                "if it is right, draw again with a larger size or none."
-            )
-        others = {known[row].draw: known[row] for row in sorted(review.cluster) if row in known}
-        disputes += [
-            (other, review) for other in others.values() if other.cluster != review.cluster
-        ]
-        if not others:
-            known.update(dict.fromkeys(review.cluster, review))
-    if disputes:
-        text = _contradiction(*disputes[0], folder)
-        if further := [f"{first.draw} with {second.draw}" for first, second in disputes[1:]]:
-            text += f" These draws disagree too: {some(further, most=10)}."
-        raise InputError(text)
-    return known
-
-
-def _contradiction(first: Review, second: Review, folder: Folder) -> str:
-    disputed = min(first.cluster ^ second.cluster)
-    both, odd = folder.store.names(np.array([min(first.cluster & second.cluster), disputed]))
-    yes, no = (first, second) if disputed in first.cluster else (second, first)
-    fix = "Correct one of them"
-    if in_terminal := [review.draw for review in (yes, no) if review.file == ANSWERS]:
-        fix += f"; 'audit review --draw {in_terminal[-1]}' reopens that one"
-    elif disputed not in folder.plan.draws[no.draw - 1].shown:
-        fix = f"If it is a match, add a row for it to draw {no.draw}, which does not list it"
-    return (
-        f"Two reviews contradict each other. Draw {yes.draw} ({yes.file}) and draw {no.draw} "
-        f"({no.file}) both hold {shown(both)}, but only the first holds {shown(odd)}. {fix}."
-    )
-
-
-def sample_of(
-    reviews: Sequence[Review], known: Mapping[int, Review], plan: AuditPlan
-) -> ClusterSample:
-    """A draw whose record is in a reviewed cluster counts as reviewed."""
-    numbers = {draw: at for at, draw in enumerate(sorted({one.draw for one in known.values()}))}
-    members = sorted(known)
-    of_draw = [numbers[known[d.record].draw] if d.record in known else -1 for d in plan.draws]
-    if plan.config.open_ended:
-        # The sample ends where the reviewer stopped. A far later draw that happens to be known
-        # must not turn all those before it into skipped ones.
-        end = max((review.draw for review in reviews), default=0)
-        while end < len(of_draw) and of_draw[end] >= 0:
-            end += 1
-        del of_draw[end:]
-    of_member = [numbers[known[row].draw] for row in members]
-    return ClusterSample(
-        *(np.array(values, dtype=np.intp) for values in (members, of_member, of_draw))
-    )

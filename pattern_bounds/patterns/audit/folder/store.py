@@ -19,11 +19,12 @@ import numpy as np
 from pattern_bounds.arrays import Ints, Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.audit.folder.plan import AuditPlan
-from pattern_bounds.patterns.audit.inference.candidates import Links
+from pattern_bounds.patterns.audit.inference.candidates import ScoredLinks
 from pattern_bounds.patterns.audit.inference.clustering import Clustering
 from pattern_bounds.patterns.audit.inference.design import fingerprint
 from pattern_bounds.progress import tracked
 from pattern_bounds.reading.table import Table
+from pattern_bounds.report.spreadsheet import unguarded
 
 PIECE = 2**13
 
@@ -38,7 +39,7 @@ def column_groups(
     sends_all = {*key_columns, *features, *hidden} == set(table.columns)
     if features and sends_all and table.joined_rows(slice(0, 1)) is not None:
         return *((column,) for column in key_columns), table.columns
-    return tuple((column,) for column in (*key_columns, *features))
+    return tuple((column,) for column in dict.fromkeys((*key_columns, *features)))
 
 
 def write_store(
@@ -46,7 +47,7 @@ def write_store(
     table: Table,
     groups: Sequence[Sequence[str]],
     clusterings: Sequence[Clustering],
-    links: Links | None,
+    links: ScoredLinks | None,
 ) -> None:
     """`clusterings` end with the old one."""
     arrays = {f"clusters/{number}": one.of_record for number, one in enumerate(clusterings)}
@@ -99,11 +100,11 @@ class Store:
             raise self._foreign()
         return found[: len(plan.candidates)], None if plan.against is None else found[-1]
 
-    def links(self) -> Links | None:
+    def links(self) -> ScoredLinks | None:
         """Only an open-ended audit keeps the scored pairs, for the draws to come."""
-        if self._plan.candidates[0].threshold is None:
+        if self._plan.candidates[0].threshold is None or not self._plan.config.open_ended:
             return None
-        return Links(*(self._array(f"pairs/{name}") for name in ("left", "right", "scores")))
+        return ScoredLinks(*(self._array(f"pairs/{name}") for name in ("left", "right", "scores")))
 
     def text(self, column: str, rows: Ints | None = None) -> Texts:
         if rows is None:
@@ -129,6 +130,9 @@ class Store:
 
     def names(self, rows: Ints) -> list[str]:
         return record_names(self, self._plan.key_columns, rows)
+
+    def name(self, row: int) -> str:
+        return self.names(np.array([row]))[0]
 
     def _split(self, data: bytes) -> list[str]:
         """The cells are kept verbatim, and tidied here as the reader tidies labels."""
@@ -168,4 +172,4 @@ class Store:
 def record_names(records: Table | Store, key_columns: Sequence[str], rows: Ints) -> list[str]:
     """The ids, each after its source and a colon if there are sources."""
     parts = (records.text(column, rows) for column in reversed(key_columns))
-    return [":".join(key) for key in zip(*parts, strict=True)]
+    return [":".join(map(unguarded, key)) for key in zip(*parts, strict=True)]

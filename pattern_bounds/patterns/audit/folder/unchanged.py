@@ -14,13 +14,18 @@ from pattern_bounds.options.common import STANDARD_INPUT
 from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.patterns.audit.folder.directory import Folder
 from pattern_bounds.patterns.audit.folder.plan import Origin
-from pattern_bounds.patterns.audit.inference.candidates import Links, closed_at, column_clustering
+from pattern_bounds.patterns.audit.inference.candidates import (
+    ScoredLinks,
+    closed_at,
+    column_clustering,
+)
 from pattern_bounds.patterns.audit.inference.clustering import Clustering
 from pattern_bounds.patterns.data.keys import Keys
 from pattern_bounds.patterns.data.pairs import read_pairs
 from pattern_bounds.reading.context import shown
 from pattern_bounds.reading.load import read_table
 from pattern_bounds.reading.table import ROW_NUMBERS, Table
+from pattern_bounds.report.spreadsheet import all_unguarded
 
 
 def origin_of(source: Any, table: Table, folder: Path) -> Origin | None:
@@ -72,9 +77,9 @@ def aligned(folder: Folder, table: Table) -> Ints:
     if table.rows != store.rows:
         raise InputError(f"{table.name} has {table.rows:,} records, not {store.rows:,}.")
     _keys(table, columns).check("an audit")
-    theirs = pd.MultiIndex.from_arrays([table.text(column) for column in columns])
+    theirs = pd.MultiIndex.from_arrays([all_unguarded(table.text(column)) for column in columns])
     rows: Ints = theirs.get_indexer(
-        pd.MultiIndex.from_arrays([store.text(name) for name in plan.key_columns])
+        pd.MultiIndex.from_arrays([all_unguarded(store.text(name)) for name in plan.key_columns])
     )
     if rows.min() < 0:
         name = store.names(np.array([rows.argmin()]))[0]
@@ -106,14 +111,14 @@ def _compare_records(folder: Folder, table: Table) -> None:
     rows = aligned(folder, table)
     for name in folder.plan.features:
         column = _column(table, name)
-        then, now = folder.store.text(name), table.text(column)[rows]
+        then, now = map(all_unguarded, (folder.store.text(name), table.text(column)[rows]))
         if (differs := then != now).any():
             at = int(differs.argmax())
             raise InputError(
                 f"{table.place(rows[at], column)}: {shown(then[at])} is now {shown(now[at])}."
             )
     candidates, against = folder.store.clusterings
-    for old in (*candidates, against):
+    for old in (*candidates, against if folder.plan.against_is_column else None):
         if old is not None and old.threshold is None:
             _compare(folder, old, clustering_in(folder, table, old.name, rows), table)
 
@@ -125,7 +130,7 @@ def _compare_pairs(folder: Folder, pairs: Table) -> None:
     candidates = store.clusterings[0]
     thresholds = [one.threshold for one in candidates if one.threshold is not None]
     scored = read_pairs(pairs, keys, plan.config.score, thresholds)
-    links = Links(scored.left, scored.right, scored.scores)
+    links = ScoredLinks(scored.left, scored.right, scored.scores)
     for old, new in zip(candidates, closed_at(links, thresholds, store.rows), strict=True):
         _compare(folder, old, new, pairs)
 

@@ -18,11 +18,11 @@ from pattern_bounds.report.result import Notice
 
 # Few, because each one takes a share of δ and of the draws.
 PROBABILITIES = (0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
-QUANTILES = (0.1, 0.3, 0.5, 0.7, 0.9)
+QUANTILES = (0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
 
 
 @dataclass(frozen=True)
-class Links:
+class ScoredLinks:
     left: Ints
     right: Ints
     scores: Floats
@@ -72,14 +72,27 @@ def column_warnings(table: Table, clusterings: Sequence[Clustering]) -> list[Not
     return warnings
 
 
-def default_thresholds(scores: Floats, are_probabilities: bool) -> tuple[float, ...]:
-    finite = scores[np.isfinite(scores)]
-    if are_probabilities or not len(finite):
+def default_thresholds(
+    links: ScoredLinks, records: int, are_probabilities: bool
+) -> tuple[float, ...]:
+    """Quantiles of the scores at which clusters merge.
+
+    Those of all pairs would follow the many that are no match, or that lie inside large clusters.
+    """
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import minimum_spanning_tree
+
+    if are_probabilities:
+        return PROBABILITIES
+    falling, ranks = np.unique(-links.scores, return_inverse=True)
+    graph = coo_array((ranks + 1.0, (links.left, links.right)), (records, records))
+    merges = -falling[minimum_spanning_tree(graph).data.astype(np.intp) - 1]
+    if not len(finite := merges[np.isfinite(merges)]):
         return PROBABILITIES
     return tuple(sorted({float(f"{value:.3g}") for value in np.quantile(finite, QUANTILES)}))
 
 
-def closed_at(links: Links, thresholds: Sequence[float], records: int) -> list[Clustering]:
+def closed_at(links: ScoredLinks, thresholds: Sequence[float], records: int) -> list[Clustering]:
     """The connected components of the pairs that score at least each threshold, in that order."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components

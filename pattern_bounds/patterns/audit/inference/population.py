@@ -4,25 +4,37 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.audit.inference.candidates import (
-    Links,
+    PROBABILITIES,
+    ScoredLinks,
     check_size,
     closed_at,
     column_clustering,
     column_warnings,
     default_thresholds,
 )
-from pattern_bounds.patterns.audit.inference.clustering import Clustering
+from pattern_bounds.patterns.audit.inference.clustering import Clustering, numbered
 from pattern_bounds.patterns.audit.limits import MAX_FEATURES
 from pattern_bounds.patterns.data.keys import Keys, find_keys
 from pattern_bounds.patterns.data.pairs import read_pairs
-from pattern_bounds.reading.context import shown, some
-from pattern_bounds.reading.table import Table
+from pattern_bounds.reading.column_names import loose
+from pattern_bounds.reading.context import counted, shown, some
+from pattern_bounds.reading.table import ROW_NUMBERS, Table
 from pattern_bounds.report.result import Notice
+from pattern_bounds.report.spreadsheet import all_unguarded
 
 # What pbound, Splink and dedupe add to the records. It would tell the reviewer what they chose.
-MATCHERS_COLUMNS = {"discovered", "confidence", "cluster_id", "confidence_score"}
+MATCHERS_COLUMNS = {
+    loose(name)
+    for name in (
+        *("discovered", "confidence", "highest_number"),
+        *("cluster_id", "confidence_score", "link_score", "match_weight", "match_probability"),
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -31,7 +43,7 @@ class Population:
 
     candidates: list[Clustering]
     against: Clustering | None
-    links: Links | None
+    links: ScoredLinks | None
     settled: dict[str, Any]
     warnings: list[Notice]
 
@@ -44,7 +56,7 @@ def read_population(
     keys: Keys,
     collection: str | None,
     predicted: Sequence[str],
-    against: str | None,
+    against: str | Clustering | None,
     pairs: Table | None,
     score: str | None,
     thresholds: Sequence[float] | None,
@@ -53,17 +65,46 @@ def read_population(
     table = keys.table
     check_size(table.rows, len(predicted or thresholds or ()) + (against is not None))
     candidates = [column_clustering(table, column, collection) for column in predicted]
-    old = None if against is None else column_clustering(table, against, collection)
-    warnings = column_warnings(table, candidates + ([] if old is None else [old]))
+    old = column_clustering(table, against, collection) if isinstance(against, str) else against
+    warnings = column_warnings(
+        table, [*candidates, old] if old and old is not against else candidates
+    )
     settled: dict[str, Any] = {} if collection is None else {"collection": collection}
     if pairs is None:
         return Population(candidates, old, None, settled, warnings)
     scored = read_pairs(pairs, keys, score, thresholds)
-    thresholds = thresholds or default_thresholds(scored.scores, scored.in_unit_range)
-    links = Links(scored.left, scored.right, scored.scores)
+    links = ScoredLinks(scored.left, scored.right, scored.scores)
+    # A similarity may lie between 0 and 1 too, and stay below most of the usual thresholds.
+    reaches_them = "prob" in scored.score_column.lower() or scored.scores.max() >= PROBABILITIES[-1]
+    thresholds = thresholds or default_thresholds(
+        links, table.rows, scored.in_unit_range and reaches_them
+    )
     settled |= {"score": scored.score_column, "thresholds": list(thresholds)}
     candidates = closed_at(links, thresholds, table.rows)
     return Population(candidates, old, links, settled, warnings + scored.warnings)
+
+
+def earlier_clustering(keys: Keys, earlier: Table, name: str, collection: str | None) -> Clustering:
+    """A column of an earlier file, matched by key. A record that it lacks is a cluster of one."""
+    keys.check("--against-file")
+    if keys.id_column == ROW_NUMBERS:
+        raise InputError("--against-file matches records by id. Name the column of ids with --id.")
+    theirs = [earlier.require(column, "--id or --source") for column in keys.columns]
+    Keys(earlier, *reversed(theirs)).check("--against-file")  # type: ignore[arg-type]
+    then, now = (
+        pd.MultiIndex.from_arrays([all_unguarded(table.text(column)) for column in columns])
+        for table, columns in ((earlier, theirs), (keys.table, keys.columns))
+    )
+    if (rows := then.get_indexer(now)).max() < 0:
+        raise InputError(f"{earlier.name} (--against-file) has none of these ids. Check the file.")
+    if new := int((rows < 0).sum()):
+        earlier.context.guess(f"It lacks {counted(new, 'record')}, each of which is alone there.")
+    column, within = (
+        earlier.require(name, "--against"),
+        collection and earlier.require(collection, "--collection"),
+    )
+    labels = column_clustering(earlier, column, within).of_record
+    return Clustering(f"{column} (earlier)", numbered(np.where(rows < 0, -1, labels[rows])))
 
 
 def find_collection(table: Table, given: str | None, taken: Collection[str | None]) -> str | None:
@@ -115,7 +156,7 @@ def shown_features(
             "Leave it out."
         )
     features = [one for one in features or table.columns if one not in keys and one not in hidden]
-    telling = [one for one in features if one.lower().replace(" ", "_") in MATCHERS_COLUMNS]
+    telling = [one for one in features if loose(one) in MATCHERS_COLUMNS]
     if telling and names is None:
         table.note(
             f"Left out, as a matcher's output: {some(list(map(shown, telling)))}.", "--features"

@@ -46,14 +46,19 @@ def headline(report: AuditReport) -> str:
         else f"a {name} of at least {down(value.lower)}"
         for name, value in ((METRICS[f"{kind}_precision"], precision), ("recall", recall))
     ]
+    is_short = any(warning.id == "short-lists" for warning in report.warnings)
+    doubt = " The lists probably missed matches, so the true recall may be lower." * is_short
     return (
         f"On these {report.data.rows:,} records, {shown(candidate.name)} has {' and '.join(claims)}"
         f", each with {confidence(report.delta)} confidence ({draws.reviewed:,} of "
-        f"{counted(draws.size, 'draw')} reviewed)."
+        f"{counted(draws.size, 'draw')} reviewed).{doubt}"
     )
 
 
 def draw_headline(drawn: AuditDraw) -> str:
+    if not drawn.added_draws:
+        added = counted(drawn.added_rows, "row")
+        return f"Added {added} to {drawn.folder}/worksheet.csv."
     audited = counted(len(drawn.candidates), "candidate")
     if thresholds := [
         f"{one.threshold:g}" for one in drawn.candidates if one.threshold is not None

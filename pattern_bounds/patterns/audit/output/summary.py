@@ -1,6 +1,6 @@
 """A plan in, the report of `audit draw` out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence, Sized
 from pathlib import Path
 
 from pattern_bounds.arrays import Floats
@@ -17,13 +17,13 @@ def draw_summary(
     plan: AuditPlan,
     folder: Path,
     numbers: Sequence[int],
+    rows: Sized,
     candidates: Sequence[Clustering],
     chance: Floats,
     warnings: Sequence[Notice] = (),
-    known: Collection[int] = (),
+    reviewed: int = 0,
 ) -> AuditDraw:
-    """`numbers` are the draws that this run put into the worksheet."""
-    reviewed = sum(draw.record in known for draw in plan.draws)
+    """`numbers` are the draws, and `rows` all the rows, that this run put into the worksheet."""
     config, size = plan.config, len(plan.draws)
     level = config.delta / plan.places
     limit, max_size = LIMITS[config.limit], config.max_size
@@ -37,7 +37,7 @@ def draw_summary(
         draws=DrawCounts(size=size, reviewed=reviewed, open_ended=config.open_ended),
         candidates=plan.candidates,
         added_draws=len(numbers),
-        added_rows=sum(len(plan.draws[number - 1].shown) for number in numbers),
+        added_rows=len(rows),
         outlook=tuple(outlook(candidates, chance, max_size, size, limit, level)),
         assumptions=notices.assumed(assumptions, config.model_dump()),
         warnings=(*warnings, *notices.after_draw(plan, numbers)),

@@ -1,6 +1,7 @@
 """Key presses in, a review's commands and its redrawn screen out."""
 
 import sys
+import threading
 from collections.abc import Callable
 from functools import partial
 
@@ -11,8 +12,10 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.audit.folder.directory import ANSWERS, WORKSHEET, Folder
+from pattern_bounds.patterns.audit.review.desk import ReviewDesk
 from pattern_bounds.patterns.audit.review.screen import Screen
 from pattern_bounds.patterns.audit.review.session import Session
+from pattern_bounds.patterns.audit.words import pbound
 from pattern_bounds.progress import watcher
 from pattern_bounds.report.text import literal
 
@@ -27,20 +30,23 @@ def check_terminal(folder: Folder) -> None:
         )
 
 
-def converse(session: Session) -> None:
+def converse(desk: ReviewDesk, reviewer: str | None, start: int | None) -> None:
     # A progress bar would draw over the screen.
     token = watcher.set(None)
     try:
+        session = Session(desk, reviewer, start)
+        threading.Thread(target=desk.warm_up, daemon=True).start()
         Terminal(session).application.run()
     except EOFError:
         pass  # The terminal was closed, and every answer is saved.
     finally:
         watcher.reset(token)
-    folder = session.folder
+        desk.close()
+    progress, path = desk.progress(bounds=False), desk.folder.path
     print(
         literal(
-            f"{session.reviewed:,} of {len(folder.plan.draws):,} draws are reviewed, and the "
-            f"answers are in {folder.path / ANSWERS}. Next: pbound audit report {folder.path}"
+            f"{progress.reviewed:,} of {progress.size:,} draws are reviewed, and the answers are "
+            f"in {path / ANSWERS}. Next: {pbound('audit', 'report', path)}"
         )
     )
 
@@ -67,8 +73,9 @@ class Terminal:
         session, keys = self._session, KeyBindings()
         asking = Condition(lambda: self._question is not None)
         commands: dict[tuple[str, ...], Callable[[], object]] = {
-            ("y", "Y"): partial(session.mark, True),
-            ("n", "N"): partial(session.mark, False),
+            ("y", "Y"): partial(session.mark, "y"),
+            ("n", "N"): partial(session.mark, "n"),
+            ("?",): partial(session.mark, "?"),
             ("enter", "c-j"): session.finish,
             ("s", "S"): session.skip,
             ("u", "U"): session.undo,
@@ -94,9 +101,11 @@ class Terminal:
         return keys
 
     def _obey(self, command: Callable[[], object], event: KeyPressEvent) -> None:
-        self._session.message = ""
+        self._session.message, compared = "", self._session.compared
         try:
             command()
+            if self._session.compared != compared:
+                self._screen.scroll = 0
         except InputError as error:
             self._session.message = str(error)
 

@@ -1,0 +1,172 @@
+"""Records in, their look-alikes out: by the whole record, by each column, and in each table.
+
+The search learns nothing and sees no candidate, so it does not share a candidate's blind spots.
+"""
+
+import zlib
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from pattern_bounds.arrays import Floats, Ints, Texts
+from pattern_bounds.patterns.audit.folder.plan import AuditPlan
+from pattern_bounds.patterns.audit.folder.store import Store
+from pattern_bounds.patterns.audit.review.list_length import BACKGROUND_RANK, Shortlist, chosen
+from pattern_bounds.patterns.matching.search.nearest import NearestRecords
+from pattern_bounds.progress import tracked
+from pattern_bounds.reading.table import Table
+from pattern_bounds.threads import slices
+
+ROWS_AT_ONCE = 32
+COLUMNS_SHARE = 0.25
+# A record is also as alike as its likeness to one of these nearest, times theirs.
+STEPPING_STONES = 8
+LEAST_TO_STEP_ON = 0.4
+# A column singles out the records that are this alike in it, and well ahead of the next few.
+BY_COLUMN, LEAST_IN_COLUMN, LEAST_AHEAD = 6, 0.6, 0.15
+
+
+class LookAlikeSearch:
+    def __init__(self, plan: AuditPlan, records: Table | Store) -> None:
+        self._plan, self._records = plan, records
+        self._indexes: dict[int | None, _Index] = {}
+
+    def lists(
+        self, given: Mapping[int, Collection[int]], depths: Mapping[int, int]
+    ) -> dict[int, list[int]]:
+        """For each row, its look-alikes and the `given` others, most alike first."""
+        if not (self._plan.features and given):
+            return {
+                row: _in_order(row, dict.fromkeys(others, 0.0)) for row, others in given.items()
+            }
+        if not any(depths.values()):
+            rows = np.array(sorted({*given, *(row for some in given.values() for row in some)}))
+            cells = {name: self._records.text(name, rows) for name in self._plan.features}
+            return dict(_Index(cells, np.zeros(len(rows), np.intp), rows).lists(given, depths))
+        found: dict[int, list[int]] = {}
+        for home in {self._home(row) for row in given}:
+            some = {row: others for row, others in given.items() if self._home(row) == home}
+            found.update(self._index(home).lists(some, depths))
+        return found
+
+    def find(self, text: str, most: int) -> list[int]:
+        if not self._plan.features:
+            return []
+        rows: list[int] = self._index(None).nearest.find(text, most).tolist()
+        return rows
+
+    def _home(self, row: int) -> int | None:
+        return None if self._collections is None else int(self._collections[row])
+
+    def _index(self, home: int | None) -> "_Index":
+        """Of one collection, since no match lies outside it, or of all the records."""
+        if home not in self._indexes:
+            rows = np.arange(self._records.rows)
+            rows = rows if home is None else rows[self._collections == home]
+            cells = {name: column[rows] for name, column in self._cells.items()}
+            self._indexes[home] = _Index(cells, self._tables[rows], rows)
+        return self._indexes[home]
+
+    @cached_property
+    def _cells(self) -> dict[str, Texts]:
+        return {name: self._records.text(name) for name in self._plan.features}
+
+    @cached_property
+    def _tables(self) -> Ints:
+        codes = self._codes(self._plan.source_column)
+        return np.zeros(self._records.rows, np.intp) if codes is None else codes
+
+    @cached_property
+    def _collections(self) -> Ints | None:
+        return self._codes(self._plan.config.collection)
+
+    def _codes(self, column: str | None) -> Ints | None:
+        if column is None or not any(column in group for group in self._plan.groups):
+            return None
+        codes: Ints = pd.factorize(self._records.text(column), sort=True)[0]
+        return codes
+
+
+class _Index:
+    """Searches these `rows` of the data, which rise."""
+
+    def __init__(self, cells: Mapping[str, Texts], tables: Ints, rows: Ints) -> None:
+        self.nearest, self._tables, self._rows = NearestRecords(cells, tables), tables, rows
+        self._filled = np.array([column != "" for column in cells.values()]).sum(axis=0)
+        self._deep = BACKGROUND_RANK // min(len(np.unique(tables)), 10) + 10
+
+    def lists(
+        self, given: Mapping[int, Collection[int]], depths: Mapping[int, int]
+    ) -> Iterator[tuple[int, list[int]]]:
+        asked = list(given)
+        for part in tracked(slices(len(asked), ROWS_AT_ONCE), "Finding look-alikes"):
+            rows = np.searchsorted(self._rows, asked[part])
+            hits = self._hits(rows, max(depths[row] for row in asked[part]))
+            for row, own, singled_out in zip(asked[part], rows.tolist(), hits, strict=True):
+                yield (
+                    row,
+                    self._list(
+                        own, singled_out, np.array(sorted(given[row]), np.intp), depths[row]
+                    ),
+                )
+
+    def _hits(self, rows: Ints, depth: int) -> list[dict[int, float]]:
+        """Each row's shortlist, with how far some column alone puts each ahead of the rest."""
+        hits: list[dict[int, float]] = [{} for _ in rows]
+        if not depth:
+            return hits
+        positions, others, _ = self.nearest.of(rows, max(self._deep, 2 * depth))
+        for position, other in zip(positions.tolist(), others.tolist(), strict=True):
+            hits[position][other] = 0.0
+        for name in self.nearest.names:
+            positions, others, alike = self.nearest.of(rows, BY_COLUMN, name)
+            ranked = pd.Series(alike).groupby([positions, self._tables[others]])
+            last = np.where(ranked.transform("size") < BY_COLUMN, 0, ranked.transform("min"))
+            ahead = np.where(
+                (alike > LEAST_IN_COLUMN) & (alike - last > LEAST_AHEAD), alike - last, 0
+            )
+            for position, other, lead in zip(
+                *(a[ahead > 0].tolist() for a in (positions, others, ahead)), strict=True
+            ):
+                hits[position][other] = max(hits[position].get(other, 0.0), lead)
+        return hits
+
+    def _list(self, own: int, hits: Mapping[int, float], given: Ints, depth: int) -> list[int]:
+        # A scored pair may cross collections, and is then listed last.
+        inside = np.minimum(np.searchsorted(self._rows, given), len(self._rows) - 1)
+        inside = inside[self._rows[inside] == given].tolist()
+        others = np.array([*hits, *(row for row in inside if row not in hits)], dtype=np.intp)
+        likeness = self._likeness(own, others, len(hits))
+        order = np.argsort(-likeness[: len(hits)], kind="stable")
+        leads = np.array(list(hits.values()))[order]
+        shortlist = Shortlist(
+            likeness[order], self._tables[others[order]], (leads + likeness[order]) * (leads > 0)
+        )
+        listed, ends = chosen(shortlist, int(self._tables[own]), depth)
+        # By the margin over its own table's last row, so that every table's best come early.
+        margins = likeness - [ends.get(table, 0) for table in self._tables[others].tolist()]
+        scores = dict(zip(self._rows[others].tolist(), margins.tolist(), strict=True))
+        rows = (*self._rows[others[order[listed]]].tolist(), *given.tolist())
+        return _in_order(int(self._rows[own]), {row: scores.get(row, -1) for row in rows})
+
+    def _likeness(self, own: int, others: Ints, searched: int) -> Floats:
+        """From 0 to 1. Only the first `searched`, which no candidate supplied, are stepped on."""
+        similarity, same = self.nearest.similarity, np.full(len(others), own)
+        columns = sum(similarity(same, others, name) ** 2 for name in self.nearest.names)
+        direct: Floats = (1 - COLUMNS_SHARE) * similarity(same, others)
+        direct += COLUMNS_SHARE * columns / max(self._filled[own], 1)
+        stones = np.argsort(-direct[:searched], kind="stable")[:STEPPING_STONES]
+        stones = stones[direct[stones] >= LEAST_TO_STEP_ON]
+        steps = similarity(np.repeat(others[stones], len(others)), np.tile(others, len(stones)))
+        through = direct[stones, None] * steps.reshape(len(stones), len(others))
+        return np.maximum(direct, through.max(axis=0, initial=0))
+
+
+def _in_order(row: int, scores: Mapping[int, float]) -> list[int]:
+    """Ties are shuffled, since a file is often sorted by the matcher's clusters."""
+    return sorted(
+        scores.keys() - {row},
+        key=lambda other: (-round(scores[other], 5), zlib.crc32(f"{row} {other}".encode()), other),
+    )

@@ -1,0 +1,169 @@
+"""Reviews that are partial: joined as the oracle joins them, and followed up."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pattern_bounds.patterns.audit.folder.directory import Folder
+from pattern_bounds.patterns.audit.inference.components import JoinedReviews, Review
+from simulations.audit_reviewer import review_the_lists
+from tests.patterns.audit import oracle
+from tests.patterns.audit.cases import (
+    FOLDER,
+    REPORT,
+    SHEET,
+    answered,
+    draw,
+    draw_strangers_first,
+    drawn_rows,
+    numbers,
+    read_sheet,
+    records,
+    review,
+    save,
+    warnings,
+)
+
+FOLLOW_UP = ("audit", "draw", "--follow-up", "--into", FOLDER, "--json")
+RESTORE = ("audit", "draw", "--restore", "--into", FOLDER)
+
+
+def test_random_reviews_are_joined_as_the_oracle_joins_them():
+    outcomes = set()
+    for seed in range(300):
+        rng, reviews = np.random.default_rng(seed), []
+        drawn = rng.integers(14, size=6).tolist()
+        for number, record in enumerate(drawn, 1):
+            listed = tuple(set(rng.integers(14, size=3).tolist()) - {record})
+            marks = rng.choice([*"yn? "], len(listed), p=[0.25, 0.6, 0.03, 0.12])
+            said = (frozenset(np.array(listed, int)[marks == mark].tolist()) for mark in "yn?")
+            reviews.append(Review(number, record, "", listed, *said, done=rng.random() < 0.8))
+        sample = JoinedReviews(reviews).sample(drawn, open_ended=False)
+        found = [
+            frozenset(sample.members[sample.of_member == at].tolist()) or None
+            for at in sample.of_draw
+        ]
+        assert found == oracle.settled(reviews, drawn), seed
+        outcomes |= {len(one or ()) for one in found}
+    assert outcomes >= {0, 1, 2, 3, 4}
+
+
+def test_the_bounds_of_a_reviewer_who_errs_and_sees_only_the_lists(pbound):
+    frame = save(records())
+    draw(pbound, "--predicted", "new", "--look-alikes", 2)
+    review_the_lists(FOLDER, frame["pattern"].to_numpy(), wrong=0.05)
+    reviews, sheet = [], read_sheet()
+    for number, one in enumerate(Folder.open(FOLDER).plan.draws, 1):
+        rows = sheet[(sheet["draw"] == str(number)) & (sheet["role"] == "suggested")]
+        said = (
+            frozenset(rows["id"][rows["same"] == mark].str[1:].astype(int)) for mark in ("y", "")
+        )
+        reviews.append(Review(number, one.record, "", one.suggested, *said, done=True))
+    reached, new = oracle.settled(reviews, drawn_rows()), oracle.clusters(frame["new"].tolist())
+    done = pbound(*REPORT)
+    assert (
+        done.report["reviews"]["disputed"] == [n for n, c in enumerate(reached, 1) if not c] != []
+    )
+    assert "reviews-disagree" in warnings(done)
+    truth = [next((c for c in reached if c and row in c), frozenset([row])) for row in range(90)]
+    expected = oracle.metrics(truth, new, oracle.chances([new]), reached, 0.05)
+    for metric, values in expected.items():
+        assert done.report["candidates"][0]["metrics"][metric] == pytest.approx(values, abs=1e-6)
+
+
+def test_a_deleted_suggestion_is_unknown_until_it_is_restored_and_confirmed(pbound):
+    frame = draw_strangers_first(pbound)
+    sheet = answered(frame, {1})
+    sheet.to_csv(SHEET, index=False)
+    expected = numbers(pbound(*REPORT))
+    sheet.drop(index=sheet.index[(sheet["draw"] == "1") & (sheet["same"] == "")][-1]).to_csv(
+        SHEET, index=False
+    )
+    done = pbound(*REPORT)
+    assert (done.report["draws"]["reviewed"], done.report["reviews"]["unresolved"][0]) == (0, 1)
+    assert "reviews-disagree" in warnings(done) and "--restore" in done.err
+    assert pbound(*RESTORE).status == 0
+    assert pbound(*REPORT).report["draws"]["reviewed"] == 0
+    review(frame, {1})
+    assert numbers(pbound(*REPORT)) == expected
+
+
+@pytest.mark.parametrize("row", [0, 1, 6], ids=["drawn", "match", "other"])
+def test_an_old_copy_does_not_beat_a_later_doubt(pbound, row):
+    sheet = answered(draw_strangers_first(pbound), {1})
+    sheet.to_csv(FOLDER / "worksheet (old).csv", index=False)
+    sheet.loc[row, "same"] = "?"
+    sheet.to_csv(SHEET, index=False)
+    done = pbound(*REPORT)
+    assert done.report["draws"]["reviewed"] == 0 and "reviews-disagree" in warnings(done)
+
+
+def test_a_cluster_over_the_declared_size_voids_pair_recall_alone(pbound):
+    frame = save(records())
+    draw(pbound, "--predicted", "new", "--max-size", 2, "--metric", "pair", "--min-recall", 0.01)
+    review(frame)
+    done = pbound(*REPORT)
+    metrics = done.report["candidates"][0]["metrics"]
+    assert (done.status, warnings(done)) == (1, {"over-max-size"})
+    assert metrics["pair_recall"]["lower"] is metrics["pair_f1"]["lower"] is None
+    assert metrics["bcubed_recall"]["lower"] > 0.5
+
+
+def chains():
+    """Twelve records an entity, each like the next and unlike the far ones."""
+    rng = np.random.default_rng(0)
+    texts = ["".join(rng.choice(list("abcdefghijklmnopqrstuvwxyz"), 40)) for _ in range(25)]
+    frame = records(count=300).assign(town="", new="", pattern=np.arange(300) // 12)
+    return frame.assign(name=[texts[row // 12][row % 12 * 2 :][:9] for row in range(300)])
+
+
+def test_short_lists_are_flagged_and_following_up_mends_them(pbound):
+    frame = save(chains())
+    truth = frame["pattern"].to_numpy()
+    draw(pbound, "--predicted", "new", "--look-alikes", 3, size=8)
+    review_the_lists(FOLDER, truth)
+    text = pbound(*REPORT[:-1])
+    assert "probably missed matches" in " ".join(text.out.split()) and "--follow-up" in text.err
+    assert pbound(*FOLLOW_UP).report["added_rows"] > 0
+    assert pbound(*REPORT).report["draws"]["reviewed"] < 8
+    assert pbound(*FOLLOW_UP).report["added_rows"] == 0 or read_sheet()["key"].is_unique
+    for _ in range(12):
+        review_the_lists(FOLDER, truth)
+        if not pbound(*FOLLOW_UP).report["added_rows"]:
+            break
+    done = pbound(*REPORT)
+    assert [error["missed_count"] for error in done.report["errors"]] == [11] * 8
+
+
+def test_a_follow_up_carries_over_the_marks_of_another_file(pbound):
+    truth, blank = save(chains())["pattern"].to_numpy(), FOLDER / "blank"
+    draw(pbound, "--predicted", "new", "--look-alikes", 3, size=1)
+    blank.write_bytes(SHEET.read_bytes())
+    review_the_lists(FOLDER, truth)
+    first = read_sheet()
+    SHEET.rename(FOLDER / "worksheet-ann.csv")
+    blank.rename(SHEET)
+    added = pbound(*FOLLOW_UP).report["added_rows"]
+    sheet = read_sheet()
+    assert sheet["same"].tolist() == ["", *first["same"][1:].replace("", "n"), *[""] * added]
+    sheet.loc[0, "same"] = "y"
+    sheet.to_csv(SHEET, index=False)
+    assert pbound(*REPORT).report["draws"]["reviewed"] == 1
+
+
+def test_lists_made_with_no_search_are_flagged(pbound):
+    frame = save(records())
+    draw(pbound, "--predicted", "new", "--look-alikes", 0)
+    review_the_lists(FOLDER, frame["pattern"].to_numpy())
+    assert "short-lists" in warnings(pbound(*REPORT))
+
+
+def test_a_worksheet_asks_about_no_pair_twice(pbound):
+    frame = save(records())
+    draw(pbound, "--predicted", "new", size=80)
+    sheet = read_sheet()
+    drawn = sheet.groupby("draw")["id"].transform("first")
+    pairs = pd.Series(map(frozenset, zip(drawn, sheet["id"], strict=True)))
+    assert pairs[sheet["role"] == "suggested"].is_unique
+    review_the_lists(FOLDER, frame["pattern"].to_numpy())
+    assert pbound(*REPORT).report["draws"]["reviewed"] == 80
