@@ -23,8 +23,8 @@ def discover_command(records: KeyedTables, options: DiscoverOptions, **changes: 
     was a DataFrame or a pipe.
     """
     fields = DiscoverOptions.model_fields
-    kept = [n for n in fields if n in options.model_fields_set and options.about(n)["recorded"]]
-    values = {name: getattr(options, name) for name in kept} | changes
+    kept = [n for n in fields if options.about(n)["recorded"]]
+    values = {name: getattr(options, name) for name in kept if options.changed(name)} | changes
     inputs = [*records.tables.given]
     for name in values.keys() & options.file_names():
         inputs += options.files(name)

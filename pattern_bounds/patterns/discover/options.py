@@ -90,7 +90,8 @@ class LinkingOptions(LabelOptions, ReadingOptions, SeedOptions):
     def _from_a_dict(cls, value: Any) -> Any:
         return [f"{a}={b}" for a, b in value.items()] if isinstance(value, Mapping) else value
 
-    def _changed(self, *names: str) -> list[str]:
+    def changed(self, *names: str) -> list[str]:
+        """The flags among `names` that are not at their defaults."""
         fields = type(self).model_fields
         return [
             flag(name)
@@ -102,11 +103,11 @@ class LinkingOptions(LabelOptions, ReadingOptions, SeedOptions):
     @model_validator(mode="after")
     def _one_way_to_learn(self) -> Self:
         check_listed_once(self, "features")
-        if self.model is not None and (flags := self._changed("train", *FOR_TRAINING)):
+        if self.model is not None and (flags := self.changed("train", *FOR_TRAINING)):
             raise InputError(
                 f"{flags[0]} is for learning a model, and --model gives one. Leave one of them out."
             )
-        if self.train is None and (flags := self._changed(*FOR_LABELS)):
+        if self.train is None and (flags := self.changed(*FOR_LABELS)):
             raise InputError(
                 f"{flags[0]} describes the labelled records of --train, and there are none. Name "
                 "them with --train, or give pairs of these records with --answers."

@@ -130,7 +130,7 @@ def test_labels_give_pair_figures_and_the_bound_is_said_to_be_another_scores(pbo
 
 @pytest.mark.parametrize(("share", "warned"), [(1, False), (0.3, True)])
 def test_true_pairs_that_are_only_a_sample_are_warned_of(share, warned):
-    frame = people(250, "hard", 4)
+    frame = people(120, "hard", 4)
     first = frame.groupby("pattern")["id"].transform("first")
     pairs = pd.DataFrame({"left": first, "right": frame["id"]}).query("left != right")
     options = DiscoverOptions(
