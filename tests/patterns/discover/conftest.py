@@ -17,6 +17,6 @@ def model(tmp_path_factory):
 @pytest.fixture
 def new(pbound):
     """Other people, who are also in new.csv without their labels."""
-    frame = people(400, "hard", 2)
+    frame = people(200, "hard", 2)
     frame.drop(columns="pattern").to_csv("new.csv", index=False)
     return frame

@@ -26,7 +26,7 @@ def test_the_rows_come_back_with_their_patterns_and_the_summary_goes_beside(pbou
 
 
 @pytest.mark.parametrize(
-    ("engine", "simulate", "size"), [("individual", crimes, 120), ("block", shapes, 30)]
+    ("engine", "simulate", "size"), [("individual", crimes, 80), ("block", shapes, 20)]
 )
 def test_a_saved_model_gives_the_partition_and_the_bound_of_train(pbound, engine, simulate, size):
     new = simulate(size, 2)

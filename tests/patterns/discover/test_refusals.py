@@ -96,8 +96,8 @@ def test_an_old_model_is_not_asked_for_what_it_cannot_do(pbound, new, flags, mes
 
 @pytest.mark.parametrize("limit", ["MOST_ROWS", "MOST_CELLS_COMPARED"])
 def test_too_much_data_is_refused(pbound, model, new, monkeypatch, limit):
-    monkeypatch.setattr(checks, limit, 399)
-    assert "discover takes 399" in pbound("discover", "new.csv", "--model", model).err
+    monkeypatch.setattr(checks, limit, 199)
+    assert "discover takes 199" in pbound("discover", "new.csv", "--model", model).err
 
 
 def test_an_interrupted_run_leaves_no_file(pbound, model, new, monkeypatch):

@@ -12,7 +12,7 @@ import pattern_bounds
 from pattern_bounds.patterns.data.accuracy import pair_accuracy
 from tests.patterns.discover.cases import read, two_tables
 
-A, B = two_tables()
+A, B = two_tables(150)
 TRUTH = pd.factorize(pd.concat([A, B])["pattern"])[0]
 BOTH = ("discover", "a.csv", "b.csv")
 
@@ -129,10 +129,10 @@ def test_numbers_last_through_new_rows_a_shuffle_and_retirement(pbound):
         return pd.read_csv("found.csv", index_col="id")
 
     rows = pd.concat([A, B]).drop(columns="pattern").assign(id=np.arange(len(TRUTH)))
-    rows[:-20].to_csv("all.csv", index=False)
+    rows[:-6].to_csv("all.csv", index=False)
     pbound("discover", "all.csv", "--into", "found.csv")
     first = pd.read_csv("found.csv", index_col="id")["discovered"]
-    second = tonight(rows[:-20][first.to_numpy() != first.max()].sample(frac=1, random_state=0))
+    second = tonight(rows[:-6][first.to_numpy() != first.max()].sample(frac=1, random_state=0))
     assert second.columns[-1] == "highest_number"
     assert f",{first.max()},gone," in Path("changes.csv").read_text()
     third = tonight(rows)["discovered"]

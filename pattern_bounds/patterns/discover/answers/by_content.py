@@ -2,16 +2,16 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Bools, Floats, Ints
+from pattern_bounds.arrays import Bools, Floats, Ints, Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.discover.tables.load import Tables
+from pattern_bounds.patterns.matching.features.text import standardised
 from pattern_bounds.reading.context import Context
 from pattern_bounds.reading.formats.decoding import to_utf8
 from pattern_bounds.reading.formats.source import read_bytes
@@ -19,8 +19,6 @@ from pattern_bounds.reading.table import Table
 
 TRAINING = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(match|distinct)"\s*:\s*\[\s*[\[\]{]')
 MOST_BYTES = 2**26
-# Scripts clean their records before dedupe sees them: case, accents, punctuation, 7 as 7.0.
-NOISE = re.compile(r"(?<=\d)\.0+$|[\s!-/:-@\[-`{-~\u0300-\u036f]")
 
 
 def is_training_json(path: Path) -> bool:
@@ -61,24 +59,23 @@ def read_training_json(path: Path, tables: Tables) -> tuple[Ints, Ints, Floats]:
 def rows_of(records: Sequence[Mapping[str, str]], last: Bools, table: Table) -> Ints:
     """The first row with each record's cells, or -1. The `last` tells two copies apart."""
     found = np.full(len(records), -1)
-    wanted = pd.DataFrame(
-        [{name: _plain(cell) for name, cell in record.items()} for record in records], dtype=object
-    )
+    wanted = pd.DataFrame(list(records), dtype=object)
     for _, alike in wanted.groupby([wanted[name].isna() for name in wanted]) if wanted.size else ():
-        alike = alike.dropna(axis=1)
-        rows = np.arange(table.rows)
+        positions, rows = alike.index.tolist(), np.arange(table.rows)
+        cells = {name: _plain(column.to_numpy()) for name, column in alike.dropna(axis=1).items()}
         # The most varied column first, so that the others are read for a few rows only.
-        for name in alike.nunique().sort_values(ascending=False).index:
-            codes, cells = pd.factorize(table.text(name, rows))
-            rows = rows[pd.Index(map(_plain, cells), dtype=object).isin(alike[name])[codes]]
+        for name in sorted(cells, key=lambda name: -len(set(cells[name]))):
+            rows = rows[pd.Index(_plain(table.text(name, rows)), dtype=object).isin(cells[name])]
         held: dict[tuple[str, ...], list[int]] = {}
-        for row, *cells in zip(rows, *(table.text(name, rows) for name in alike), strict=True):
-            held.setdefault(tuple(map(_plain, cells)), []).append(row)
-        for position, *cells in alike.itertuples(name=None):
-            if any(cells):
-                found[position] = held.get(tuple(cells), [-1])[-1 if last[position] else 0]
+        for row, *own in zip(rows, *(_plain(table.text(n, rows)) for n in cells), strict=True):
+            held.setdefault(tuple(own), []).append(row)
+        for position, *own in zip(positions, *cells.values(), strict=True):
+            if any(own):
+                found[position] = held.get(tuple(own), [-1])[-1 if last[position] else 0]
     return found
 
 
-def _plain(cell: str) -> str:
-    return NOISE.sub("", unicodedata.normalize("NFKD", cell).casefold())
+def _plain(cells: Texts) -> list[str]:
+    """Scripts clean their records before dedupe sees them, and may read 7 as 7.0."""
+    whole = np.array([cell.removesuffix(".0") for cell in cells], dtype=object)
+    return [text.replace(" ", "") for text in standardised(whole)]

@@ -4,8 +4,6 @@ Whole records are matched first, and two columns pair if they agree on those mat
 chance, as in DUMAS (Bilke and Naumann, 2005). That tells a phone from a fax, which look alike.
 """
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -14,12 +12,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.stats import rankdata
-from sklearn.feature_extraction.text import HashingVectorizer
-from sklearn.preprocessing import normalize
 
 from pattern_bounds.arrays import Floats, Texts
-from pattern_bounds.patterns.discover.tables.likely_matches import likely_matches
+from pattern_bounds.patterns.discover.tables.likely_matches import likely_matches, plain, unit_rows
+from pattern_bounds.patterns.matching.features import text
 from pattern_bounds.reading.column_names import loose
 from pattern_bounds.reading.table import Table
 
@@ -33,30 +29,27 @@ PRIOR_MATCHES, UNRELATED = 3, 0.55
 NAME_WEIGHT = 0.05
 # With it, two constant columns agree although chance would do as well.
 SMOOTHING = 0.02
-LONGEST_CELL = 300
-
-_GRAMS = HashingVectorizer(
-    analyzer="char_wb", ngram_range=(3, 3), n_features=2**13, alternate_sign=False, norm=None
-)
+# The 3-grams are counted in so many buckets.
+BUCKETS = 2**13
 
 
 @dataclass(frozen=True)
 class MatchedCells:
     """A column on the likely matches: its words, their 3-grams, and the 3-grams of other rows."""
 
-    words: list[str]
+    words: Texts
     grams: sparse.csr_matrix
     numbers: Floats | None
     profile: Floats
 
     @classmethod
     def of(cls, matched: Texts, others: Texts) -> "MatchedCells":
-        words = _words(matched)
+        words = plain(matched)
         numbers = pd.to_numeric(matched, errors="coerce").astype(float)
         is_numeric = np.isfinite(numbers).sum() >= 0.9 * (matched != "").sum()
-        counts = np.asarray(_GRAMS.transform(_words(others)).sum(axis=0)).ravel()
+        counts = np.asarray(_counted_grams(plain(others)).sum(axis=0)).ravel()
         profile = np.sqrt(counts / max(counts.sum(), 1))
-        return cls(words, _GRAMS.transform(words), numbers if is_numeric else None, profile)
+        return cls(words, _counted_grams(words), numbers if is_numeric else None, profile)
 
 
 def pair_by_content(
@@ -92,9 +85,10 @@ def pair_by_content(
     return found
 
 
-def _words(cells: Texts) -> list[str]:
-    plain = (unicodedata.normalize("NFKC", cell[:LONGEST_CELL]).casefold() for cell in cells)
-    return [re.sub(r"[\s!-/:-@\[-`{-~]+", " ", cell).strip() for cell in plain]
+def _counted_grams(texts: Texts) -> sparse.csr_matrix:
+    tokens = text.grams(texts)
+    places = tokens.texts, (pd.util.hash_array(tokens.hashes) % BUCKETS).astype(int)
+    return sparse.csr_matrix((np.ones(len(places[1])), places), (len(texts), BUCKETS))
 
 
 def _name_bonus(one: str, other: str) -> float:
@@ -115,7 +109,7 @@ def _agreement(left: sparse.csr_matrix, right: sparse.csr_matrix) -> tuple[float
     filled = (np.diff(left.indptr) > 0) & (np.diff(right.indptr) > 0)
     if not (count := int(filled.sum())):
         return 0.0, 0
-    left, right = normalize(left[filled]), normalize(right[filled])
+    left, right = unit_rows(left[filled]), unit_rows(right[filled])
     own = left.multiply(right).sum()
     crossed = float(np.asarray(left.sum(axis=0)).ravel() @ np.asarray(right.sum(axis=0)).ravel())
     return _kappa(own / count, (crossed - own) / max(count * (count - 1), 1)), count
@@ -124,9 +118,11 @@ def _agreement(left: sparse.csr_matrix, right: sparse.csr_matrix) -> tuple[float
 def _closeness(left: Floats, right: Floats) -> float:
     """The same for numbers, by their ranks in both columns together."""
     filled = np.isfinite(left) & np.isfinite(right)
-    if (count := int(filled.sum())) < 2:
+    if filled.sum() < 2:
         return 0.0
-    first, second = np.split(rankdata(np.r_[left[filled], right[filled]]) / (2 * count), 2)
+    first, second = np.split(
+        pd.Series(np.r_[left[filled], right[filled]]).rank(pct=True).to_numpy(), 2
+    )
     near = 1 - np.abs(first[:, None] - second)
     return _kappa(near.diagonal().mean(), near.mean())
 

@@ -5,10 +5,11 @@ from functools import reduce
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
-from pattern_bounds.arrays import Ints
+from pattern_bounds.arrays import Ints, Texts
+from pattern_bounds.patterns.matching.features.text import hashed, standardised, words
 from pattern_bounds.reading.table import Table
 
 MOST_SEARCHED = 30_000
@@ -27,17 +28,17 @@ def likely_matches(
     for table, names, some in zip(
         (ours, theirs), columns, _searched(ours, theirs, columns), strict=True
     ):
-        cells = zip(*(table.text(name, some) for name in sorted(names)), strict=True)
+        cells = zip(*(plain(table.text(name, some)) for name in sorted(names)), strict=True)
         records = np.array(list(map(" ".join, cells)), dtype=object)
-        order = np.argsort(pd.util.hash_array(records), kind="stable")
+        order = np.argsort(hashed(records), kind="stable")
         rows.append(some[order])
         texts += records[order].tolist()
-    # The last text gives the counter a word even if all cells are empty.
-    counts = CountVectorizer(token_pattern=r"[^\s!-/:-@\[-`{-~]+", binary=True).fit_transform(
-        [*texts, "0"]
-    )
-    vectors = TfidfTransformer().fit_transform(counts)[:-1]
-    vectors = vectors[:, np.bincount(counts.indices) <= MOST_HOLDERS]
+    tokens = words(np.array([*texts, "0"], dtype=object))  # one word, if all cells are empty
+    terms = np.unique(tokens.hashes, return_inverse=True)[1]
+    held = sparse.csr_matrix((np.ones(len(terms), dtype=bool), (tokens.texts, terms)))
+    holders = np.bincount(held.indices)
+    vectors = unit_rows(held.multiply(1 + np.log(len(texts) / holders)).tocsr()[:-1])
+    vectors = vectors[:, holders <= MOST_HOLDERS]
     first = len(rows[0])
     left = right = np.zeros(0, dtype=int)
     if vectors.shape[1]:
@@ -54,12 +55,23 @@ def likely_matches(
     return [(own[side], own[:ROWS_PROFILED]) for own, side in zip(rows, (left, right), strict=True)]
 
 
+def plain(cells: Texts) -> Texts:
+    """Split at hyphens and points too, so that 2024-01-31 and 31/01/2024 have the same words."""
+    spaced = [cell.replace("-", " ").replace(".", " ") for cell in cells]
+    return standardised(np.array(spaced, dtype=object))
+
+
+def unit_rows(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
+    lengths = np.sqrt(np.asarray(matrix.power(2).sum(axis=1)))
+    return matrix.multiply(1 / np.maximum(lengths, 1e-9)).tocsr()
+
+
 def _searched(ours: Table, theirs: Table, columns: Sequence[Sequence[str]]) -> list[Ints]:
     """Of large tables, first the rows that hold a rare cell which the other table holds too."""
     if max(ours.rows, theirs.rows) <= MOST_SEARCHED:
         return [np.arange(ours.rows), np.arange(theirs.rows)]
     hashes = [
-        [pd.util.hash_array(table.text(name), categorize=False) for name in names]
+        [hashed(table.text(name)) for name in names]
         for table, names in zip((ours, theirs), columns, strict=True)
     ]
     rare = [np.concatenate([_rare(cells) for cells in own]) for own in hashes]
