@@ -136,11 +136,11 @@ def test_numbers_last_through_new_rows_a_shuffle_and_retirement(pbound):
     assert second.columns[-1] == "highest_number"
     assert f",{first.max()},gone," in Path("changes.csv").read_text()
     third = tonight(rows)["discovered"]
-    then, now = (numbers.groupby(numbers).groups for numbers in (first[second.index], third))
+    then, now = (numbers.groupby(numbers).groups for numbers in (second["discovered"], third))
     same = {frozenset(ids): number for number, ids in then.items()}
     kept = [(n, same[frozenset(ids)]) for n, ids in now.items() if frozenset(ids) in same]
     assert len(kept) > 0.7 * len(then)
-    assert np.mean([new == old for new, old in kept]) > 0.97
+    assert all(new == old for new, old in kept)
     assert first.max() not in set(third)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Bools, Floats, Ints
+from pattern_bounds.arrays import Bools, Floats, Ints, Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.patterns.data.keys import SOURCE_COLUMN, codes_in
@@ -25,6 +25,7 @@ from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.reading.table import Table
 
 FLAG = "--answers"
+FEWEST_CHECKED, LEAST_ALIKE = 5, 0.2
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ def _ends(pairs: Table, records: KeyedTables) -> tuple[Ints, Ints, set[str]]:
     if keys.id_column is None:
         sides = id_sides(pairs, "id", FLAG)
         left, right = (_numbered(pairs, *one, records) for one in zip(sides, SIDES, strict=True))
+        if not _cells_beside(pairs, SIDES[0], records):
+            pairs.note("The data has no ids, so these were read as row numbers, from 1.", "--id")
         return left, right, set(sides)
     first = records.tables.parts[0].rows
     if len(records.tables.parts) == 2 and pairs.find("ltable_id") and pairs.find("rtable_id"):
@@ -93,7 +96,26 @@ def _ends(pairs: Table, records: KeyedTables) -> tuple[Ints, Ints, set[str]]:
     else:
         ends = pair_ends(pairs, keys, FLAG)
         left, right = ends.left, ends.right
+    _check_same_records(pairs, left, records)
     return left, right, {column for sides in ends.spelled.values() for column in sides}
+
+
+def _cells_beside(pairs: Table, side: str, records: KeyedTables) -> dict[str, Texts]:
+    """What the file shows of each record on that side, by the data's columns."""
+    found = {ours: pairs.find(name + side) for name, ours in shown_columns(records).items()}
+    return {ours: pairs.text(theirs) for ours, theirs in found.items() if theirs}
+
+
+def _check_same_records(pairs: Table, left: Ints, records: KeyedTables) -> None:
+    """Cells may have been corrected since, but not those of nearly every record."""
+    cells, known = _cells_beside(pairs, SIDES[0], records), np.flatnonzero(left >= 0)
+    ours = [records.table.text(column, left[known]) for column in cells]
+    same = mostly_equal(ours, [theirs[known] for theirs in cells.values()], len(known))
+    if len(known) >= FEWEST_CHECKED and same.mean() <= LEAST_ALIKE:
+        raise InputError(
+            f"{pairs.place(known[same.argmin()])}: the data has this id on another record, as it "
+            "has most others. Give the --id and --names that the questions were written with."
+        )
 
 
 def _numbered(pairs: Table, column: str, side: str, records: KeyedTables) -> Ints:
@@ -101,14 +123,14 @@ def _numbered(pairs: Table, column: str, side: str, records: KeyedTables) -> Int
     table, source = records.table, records.keys.source_column
     numbers = pd.to_numeric(pairs.text(column), errors="coerce").astype(float)
     rows = np.where((numbers >= 1) & (numbers <= table.rows), numbers - 1, -1).astype(np.int64)
-    shown_here = {ours: pairs.find(name + side) for name, ours in shown_columns(records).items()}
+    cells, sources = _cells_beside(pairs, side, records), {}
     if source is not None and (theirs := pairs.find(SOURCE_COLUMN + side)):
-        codes, shown_here[source] = codes_in(table, source, pairs, [theirs]), theirs
+        codes, sources = codes_in(table, source, pairs, [theirs]), {source: pairs.text(theirs)}
         starts = records.file_start(table.codes(source).first_rows)[codes]
         rows = np.where((rows < 0) | (codes < 0) | (rows + starts >= table.rows), -1, rows + starts)
-    cells = {ours: pairs.text(theirs) for ours, theirs in shown_here.items() if theirs}
-    if not cells.keys() - {source}:
+    if not cells:
         return rows
+    cells |= sources
     here = [table.text(ours, np.maximum(rows, 0)) for ours in cells]
     exact = (rows >= 0) & np.all(
         [a == b for a, b in zip(here, cells.values(), strict=True)], axis=0

@@ -121,3 +121,10 @@ def test_saving_an_answer_replaces_that_pairs_line_and_keeps_the_others(tmp_path
     assert saved([1], [4], "n") == saved([4], [1], "n") == [(0, 3, 1), (1, 4, 0)]
     assert read(path)["note"].tolist() == ["mine", ""]
     assert saved([3], [0], None) == [(1, 4, 0)]
+
+
+def test_answers_whose_ids_now_name_other_records_are_refused(answers):
+    rows = read("id,name\n" + "".join(f"{k},n{k}\n" for k in range(10)))
+    text = filled_in(keyed(rows), range(5), range(5, 10)).to_csv(index=False)
+    with pytest.raises(InputError, match="this id on another record"):
+        answers(text, keyed(rows.assign(id=rows["id"].to_numpy()[::-1])))
