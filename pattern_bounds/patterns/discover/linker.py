@@ -9,7 +9,6 @@ import numpy as np
 
 from pattern_bounds.arrays import Ints
 from pattern_bounds.errors import InputError
-from pattern_bounds.patterns.data.keys import SOURCE_COLUMN, Keys, find_keys
 from pattern_bounds.patterns.discover import checks
 from pattern_bounds.patterns.discover.answers.read import JudgedPairs, read_answers
 from pattern_bounds.patterns.discover.lasting.numbers import Changes, lasting_numbers
@@ -17,8 +16,9 @@ from pattern_bounds.patterns.discover.lasting.previous import Previous, read_pre
 from pattern_bounds.patterns.discover.local_models import LocalMatching
 from pattern_bounds.patterns.discover.options import DiscoverOptions
 from pattern_bounds.patterns.discover.output.rows import Rows
+from pattern_bounds.patterns.discover.roles import compared_columns, keys_of
 from pattern_bounds.patterns.discover.tables.compared import ComparedColumns
-from pattern_bounds.patterns.discover.tables.load import Sources, Tables, load_tables
+from pattern_bounds.patterns.discover.tables.load import Sources, load_tables
 from pattern_bounds.patterns.discover.tables.records import KeyedTables, group_codes
 from pattern_bounds.patterns.matching.answers import PairAnswers
 from pattern_bounds.patterns.matching.matcher import Matcher
@@ -28,7 +28,6 @@ from pattern_bounds.patterns.matching.result import Matching
 from pattern_bounds.patterns.model.file import Model, load_model
 from pattern_bounds.reading.guess import Guess
 from pattern_bounds.reading.load import Source, read_table
-from pattern_bounds.reading.table import listed_columns
 from pattern_bounds.report.result import Notice
 
 
@@ -59,7 +58,7 @@ class Linker:
         tables = load_tables(data, options, options.table_names, options.align, id)
         checks.check_tables(tables, options)
         self.links: Links = options.links or ("across" if tables.are_several else "all")
-        self.records = records = KeyedTables(tables, _keys(tables, self.model, options))
+        self.records = records = KeyedTables(tables, keys_of(tables, self.model, options))
         if options.pairs_into is not None:
             records.keys.check("--pairs-into")
         for user in options.given("answers", "questions_into", "why"):
@@ -121,14 +120,7 @@ class Linker:
         tables, model = self.records.tables, self.trained.model if self.trained else self.model
         score = None if model is None else model.score
         assert score is None or isinstance(score, MatchModel)
-        if score is not None:
-            columns = _columns_of(score, tables)
-        elif self.options.features is not None:
-            columns = {
-                c: c for c in (tables.require(n, "--features") for n in self.options.features)
-            }
-        else:
-            columns = {column: column for column in self.records.content}
+        columns = compared_columns(self.records, score, self.options.features)
         checks.check_cells(tables.table, len(columns))
         cells = ComparedColumns(tables.table, columns, self.sources)
         id_column = self.records.keys.id_column
@@ -167,36 +159,3 @@ class Grouping:
         left, right = self.matching.questions(count + unsure)
         new = np.flatnonzero(~self.answers.lists(left, right))[:count]
         return left[new], right[new]
-
-
-def _keys(tables: Tables, model: Model | None, options: DiscoverOptions) -> Keys:
-    table, collection = tables.table, None
-    if options.collection is not None:
-        collection = tables.require(options.collection, "--collection")
-    elif collection := tables.find((model and model.collection) or "collection"):
-        table.note(f"No link crosses the values of {collection!r}.", "--collection")
-    id, source = options.id or (model and model.id) or None, options.source
-    # With --train or a model, these may describe labelled records whose columns the data lacks.
-    if id is not None:
-        id = tables.find(id) or (options.id if options.train is None else None)
-    if source is not None and options.train is not None:
-        source = table.find(source)
-    if tables.are_several:
-        if source is not None and table.find(source) != SOURCE_COLUMN:
-            raise InputError(
-                "--source tells apart the tables within one file. Several files go by their "
-                "names: leave it out, and see --names."
-            )
-        source = SOURCE_COLUMN
-    return find_keys(table, id, source, collection_column=collection)
-
-
-def _columns_of(score: MatchModel, tables: Tables) -> dict[str, str]:
-    found = {name: column for name in score.names if (column := tables.find(name)) is not None}
-    if absent := [name for name in score.names if name not in found]:
-        raise InputError(
-            f"{tables.table.name} lacks {listed_columns(absent)}, which the model compares. Its "
-            f"columns are {listed_columns(tables.columns)}. Rename them, or train with --features "
-            "that both files have."
-        )
-    return found

@@ -19,7 +19,10 @@ def about_labels(warnings: Sequence[Notice], held_out: HeldOut | None) -> list[N
         return []
     # Among a few patterns, any good column looks like a copy of the label.
     quiet = ABOUT_THE_BOUND | ({"label-copy"} if held_out.records < FEW_HELD_OUT else set())
-    return [*(one for one in warnings if one.id not in quiet), *_about_accuracy(held_out)]
+    kept = [warning for warning in warnings if warning.id not in quiet]
+    # Labels that miss most matches explain any poor figure, and need another remedy.
+    is_sample = any(warning.id == "sampled-pairs" for warning in kept)
+    return kept if is_sample else [*kept, *_about_accuracy(held_out)]
 
 
 def _about_accuracy(held_out: HeldOut) -> list[Notice]:

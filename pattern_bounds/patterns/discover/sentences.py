@@ -18,7 +18,9 @@ def about(found: Discovery, threshold_is_given: bool, *, whole: bool = False) ->
     cut = f"{LINKS[found.links]} at {_cut(found, found.threshold)}"
     if threshold_is_given:
         cut += f", as you asked; its own choice is {found.own_threshold:g}"
-    trust = _doubt(found) if found.held_out is None else _accuracy(found.held_out)
+    trust = (
+        _doubt(found) if found.held_out is None else _accuracy(found.held_out, threshold_is_given)
+    )
     yield f"{_learned(found)} {cut}. {trust}"
     if found.certificate is not None and not found.score_is_certified:
         yield "The engine's bound (--details) is for a simpler score than the one used here."
@@ -55,19 +57,22 @@ def _learned(found: Discovery) -> str:
 
 def _doubt(found: Discovery) -> str:
     doubtful = sum(size.doubtful for size in found.sizes)
-    share = f"{counted(doubtful, 'row')} ({doubtful / found.data.rows:.1%})"
-    return f"Its accuracy is unknown, and it doubts {share if doubtful else 'no row'}."
+    rows = (
+        f"{counted(doubtful, 'row')} ({doubtful / found.data.rows:.1%})" if doubtful else "no row"
+    )
+    return f"The accuracy is unknown, and {rows} {'are' if doubtful > 1 else 'is'} doubtful."
 
 
-def _accuracy(held_out: HeldOut) -> str:
+def _accuracy(held_out: HeldOut, threshold_is_given: bool) -> str:
     shares = {"precision": held_out.pair_precision, "recall": held_out.pair_recall}
     figures = [f"pair {name} {x:.3f}" for name, x in shares.items() if x is not None]
     figures.append(f"B-cubed F1 {held_out.bcubed_f1:.3f}")
     if held_out.bcubed_f1_unlinked is not None:
         figures[-1] += f" (linking nothing scores {held_out.bcubed_f1_unlinked:.3f})"
+    own = ", at its own threshold" * threshold_is_given
     return (
-        f"On {held_out.records:,} held-out labelled records: {', '.join(figures)}. Expect less in "
-        "larger data."
+        f"On {held_out.records:,} held-out labelled records{own}: {', '.join(figures)}. Expect "
+        "less in larger data."
     )
 
 

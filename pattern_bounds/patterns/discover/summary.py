@@ -49,9 +49,7 @@ def report(
     about_labels = trained or earned
     delta, same = (earned or options).delta, grouping.answers.decided()[2]
     can_learn = not is_local and (held_out is None or questions is not None) and questions != 0
-    # Spaces do not count in a comparison, and the cells are written back as they were.
-    guesses = [guess for guess in records.tables.guesses() if guess.option != "--spaces"]
-    guesses += grouping.answers.guesses
+    guesses = [*records.tables.guesses(), *grouping.answers.guesses]
     guesses += [*(previous.guesses if previous else ()), *(trained.guesses if trained else ())]
     found = Discovery(
         schema_version=1,
@@ -110,7 +108,9 @@ def _data(tables: Tables, guesses: Sequence[Guess]) -> DiscoveryData:
     # A run's files are usually saved alike, and one note then serves for all.
     once: dict[str, Guess] = {}
     for guess in guesses:
-        once.setdefault(guess.text, guess)
+        # Spaces do not count in a comparison, and the cells are written back as they were.
+        if "spaces" not in (guess.option or ""):
+            once.setdefault(guess.text, guess)
     return DiscoveryData(
         sha256=tables.table.sha256,
         rows=tables.table.rows,

@@ -141,15 +141,11 @@ def _apart(grouping: Grouping, left: int, right: int, score: float) -> str:
         return f"An answer says that {label(one[pair])} and {label(other[pair])} differ."
     if not _allowed(grouping, left, right):
         return f"They are in one table, and --links is {linker.links}."
+    rival = _rival(grouping, left, right) or _rival(grouping, right, left)
     if score < _cut(grouping):
-        return "Their score is under the threshold, and no other records join them."
-    if linker.links == "one-to-one":
-        assert linker.sources is not None
-        for own, rival in ((left, right), (right, left)):
-            taken = (clusters == clusters[own]) & (linker.sources == linker.sources[rival])
-            if taken.any():
-                partner = label(int(taken.argmax()))
-                return f"{label(own)} is linked to {partner}, and --links is one-to-one."
+        return f"Their score is under the threshold, and {rival or 'no other records join them'}."
+    if rival and linker.links == "one-to-one":
+        return f"Their score reaches the threshold, but {rival}, and --links is one-to-one."
     found = (
         ((a == left) & (b == right)) | ((a == right) & (b == left))
         for a, b, _ in grouping.matching.pairs()
@@ -157,3 +153,13 @@ def _apart(grouping: Grouping, left: int, right: int, score: float) -> str:
     if not any(map(np.any, found)):
         return "Their score reaches the threshold, but the search did not find this pair."
     return "Their score reaches the threshold, but the rest of their patterns disagree."
+
+
+def _rival(grouping: Grouping, own: int, other: int) -> str | None:
+    """Says which record of the other's table this one was linked to instead, if any."""
+    linker, clusters = grouping.linker, grouping.matching.clusters
+    if linker.sources is None or linker.links == "all":
+        return None
+    taken = (clusters == clusters[own]) & (linker.sources == linker.sources[other])
+    ends = map(linker.records.label, (own, int(taken.argmax())))
+    return " is linked to ".join(ends) + " instead" if taken.any() else None

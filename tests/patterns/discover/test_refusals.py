@@ -45,7 +45,7 @@ def test_a_bad_model_is_named(pbound, damage, message):
 @pytest.mark.parametrize(
     ("change", "flags", "message"),
     [
-        (lambda f: f.drop(columns=["town", "phone"]), (), "lacks 'town', 'phone'"),
+        (lambda f: f.drop(columns=["town", "phone"]), (), "lacks 'phone', 'town'"),
         (lambda f: f.assign(Confidence=1), (), "already has the column 'Confidence'"),
         (lambda f: f.drop(columns="id"), ("--pairs-into", "p.csv"), "--pairs-into refers"),
         (lambda f: f, ("--collection", "email"), "the collection is empty"),

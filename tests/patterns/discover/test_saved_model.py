@@ -1,4 +1,4 @@
-"""A saved model must score and partition alike in every later release. Never edit its files."""
+"""What `discover` saved must mean the same in every later release. Never edit those files."""
 
 import json
 from pathlib import Path
@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from pattern_bounds.patterns.discover.result import Discovery
+from tests.patterns.discover.cases import read
 
 SAVED = Path(__file__).parents[2] / "saved" / "model" / "1"
 
@@ -34,6 +35,32 @@ def test_a_model_of_the_release_gives_the_rows_that_it_gave(pbound, engine, kind
     expected = Path(f"{name}-found.csv").read_text()
     pd.read_csv(f"{name}-found.csv", dtype=str).iloc[:, :-2].to_csv("new.csv", index=False)
     assert pbound("discover", "new.csv", "--model", f"{name}.json").out == expected
+
+
+@pytest.mark.parametrize("kind", ["records", "labels", "distance"])
+def test_a_model_of_version_2_gives_the_patterns_that_it_gave(pbound, kind):
+    model, rows = (SAVED.with_name("2") / f"{kind}{end}" for end in (".json", "-found.csv"))
+    again = pbound("discover", rows, "--model", model).out
+    assert read(again)["discovered"].equals(read(rows)["discovered"])
+
+
+def test_saved_answers_and_lasting_numbers_give_the_saved_changes(pbound):
+    night = SAVED.parents[1] / "discover" / "1"
+    flags = ["--answers", night / "answers.csv", "--previous", night / "yesterday.csv"]
+    flags += ["--links", "one-to-one", "--into", "today.csv", "--changes-into", "changes.csv"]
+    report = pbound("discover", night / "a.csv", night / "b.csv", *flags, "--json").report
+    assert report["answers"] == {"same": 2, "different": 1, "unknown_ids": 0, "contradictory": 0}
+    assert Path("changes.csv").read_text() == (night / "changes.csv").read_text()
+    now, then = (
+        read(folder / "today.csv").drop(columns="confidence") for folder in (Path(), night)
+    )
+    assert now.equals(then)
+
+
+def test_an_old_models_weights_add_up_to_its_score(pbound):
+    flags = ("--model", SAVED / "people.json", "--why", "9,30", "--json")
+    why = pbound("discover", SAVED / "people-found.csv", *flags).report["why"]
+    assert sum(one["weight"] for one in why["weights"]) == pytest.approx(20.199)
 
 
 def test_a_model_needs_no_certificate(pbound):

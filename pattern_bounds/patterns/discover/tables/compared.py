@@ -23,7 +23,8 @@ class ComparedColumns(Mapping[str, Texts]):
     def __init__(self, table: Table, columns: Mapping[str, str], sources: Ints | None) -> None:
         self._table, self._columns = table, columns
         count = 0 if sources is None else int(sources.max()) + 1
-        self._rows = [sources == k for k in range(count)] if 1 < count <= MOST_SPELLED_APART else []
+        count = count if 1 < count <= MOST_SPELLED_APART else 0
+        self._rows = [np.flatnonzero(sources == k) for k in range(count)]
 
     def __getitem__(self, name: str) -> Texts:
         cells, options = self._table.text(self._columns[name]), self._table.context.options
