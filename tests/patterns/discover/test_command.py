@@ -6,11 +6,15 @@ import pandas as pd
 import pytest
 
 from pattern_bounds.errors import InputError
+from pattern_bounds.options.reading import ReadingOptions
+from pattern_bounds.patterns.data.labels import read_labels
 from pattern_bounds.patterns.discover.options import DiscoverOptions
 from pattern_bounds.patterns.discover.result import Discovery
+from pattern_bounds.patterns.discover.sampled_pairs import sample_warnings
 from pattern_bounds.patterns.discover_command import run, train
+from pattern_bounds.reading.load import read_table
 from simulations.discover_trials import crimes, f1_of, shapes
-from simulations.people import people
+from simulations.people import FEATURES, people
 from tests.patterns.discover.cases import read
 
 
@@ -128,13 +132,12 @@ def test_labels_give_pair_figures_and_the_bound_is_said_to_be_another_scores(pbo
     assert ("expected loss" in short, "expected loss" in whole) == (False, True)
 
 
-@pytest.mark.parametrize(("share", "warned"), [(1, False), (0.3, True)])
-def test_true_pairs_that_are_only_a_sample_are_warned_of(share, warned):
+def test_true_pairs_that_are_only_a_sample_are_warned_of():
     frame = people(120, "hard", 4)
+    whole = read_labels(read_table(frame, ReadingOptions()))
+    assert sample_warnings(whole, FEATURES, "all") == []
     first = frame.groupby("pattern")["id"].transform("first")
     pairs = pd.DataFrame({"left": first, "right": frame["id"]}).query("left != right")
-    options = DiscoverOptions(
-        train=frame.drop(columns="pattern"), true_pairs=pairs.sample(frac=share, random_state=0)
-    )
-    texts = [one.text for one in train(options).warnings if one.id == "sampled-pairs"]
-    assert ["--answers" in text for text in texts] == [True] * warned
+    options = DiscoverOptions(train=frame.drop(columns="pattern"), true_pairs=pairs[::3])
+    (text,) = [one.text for one in train(options).warnings if one.id == "sampled-pairs"]
+    assert "--answers" in text
