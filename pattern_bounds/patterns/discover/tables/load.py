@@ -22,7 +22,7 @@ from pattern_bounds.reading.table import Table
 Sources: TypeAlias = Source | Sequence[Source] | Mapping[str, Source]
 ADDED = ("discovered", "confidence")
 HIGHEST = "highest_number"
-MOST_TABLES = 100
+MOST_TABLES, MOST_ALIGNED = 100, 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +85,11 @@ def load_tables(
         return Tables(parts[0], columns[0], parts, names, given, Alignment())
     sources: Origins = {}
     for position, (part, name) in enumerate(zip(parts, names, strict=True)):
+        if len(part.columns) > MOST_ALIGNED:
+            raise InputError(
+                f"{part.name} has {len(part.columns):,} columns, and one of several tables may "
+                f"have {MOST_ALIGNED:,}. Keep those that describe the records."
+            )
         if not isinstance(given[position], str | os.PathLike):
             part.name = part.context.name = f"the table {shown(name)}"
         sources[position] = name

@@ -14,6 +14,8 @@ How = Literal["hand", "name", "content"]
 Columns = tuple[str, ...]
 SERIAL = re.compile(r"(?=.*\d)[\w#:/-]+")
 IDS_LOOKED_AT = 100
+# Pairs of columns, each of which takes about a millisecond.
+MOST_TRIED = 20_000
 
 
 class Pair(NamedTuple):
@@ -84,6 +86,10 @@ class ColumnPairing:
             for ours, theirs, how in self._pairs
             if how == "name" and ours[0] in columns[0] and theirs[0] in columns[1]
         ]
+        free = [len(side) for side in self._free]
+        if free[0] * free[1] + len(named) * sum(free) > MOST_TRIED:
+            self._tables[1].note("Too many columns differ in name to pair by content.", "--align")
+            return
         for ours, theirs in pair_by_content(*self._tables, columns, named, self._free):
             # A column that was paired by name may turn out to be one of several parts.
             self._pairs = [pair for pair in self._pairs if pair.ours[0] not in ours]

@@ -93,6 +93,8 @@ def test_the_order_of_rows_does_not_change_the_pairing():
         (["x/a.csv", "y/a.csv.gz"], {}, "both be called 'a'"),
         ({"a": A, "b": B}, {"names": ["x", "y"]}, "names them already"),
         ([], {}, "got 0"),
+        ([A, np.zeros((1, 1001))], {}, "has 1,001 columns"),
+        ([pd.DataFrame(np.eye(150)).add_prefix(side) for side in "ab"], {}, "--align"),
         ([A[["id", "town"]], B[["id", "phone"]]], {}, "no column in common"),
     ],
 )
