@@ -153,7 +153,7 @@ def _warnings(folder: Path, files: dict[str, Backtest], runs: int) -> Figures:
         f"Real errors, {runs} runs each. Series swap forecasts by a coin each, or by one coin. "
         "Stretches of 200 rows are of one-step forecasts (Beijing, bikes, Victoria, football), "
         "or of day-ahead ones. Origins (Victoria, football) are shuffled, and then the leader's "
-        "last 32 errors are tripled."
+        "last 32 errors are tripled, under a gate."
     )
     return Figures("The warnings of `compare`", method, ("warning", "undeserved", "deserved"), rows)
 
@@ -185,13 +185,13 @@ def _warning_cases(
         time, target = ("ds", "y") if run % 2 == 0 else ("date", "home_won")
         order = random.permutation(pair.origin.max() + 1)[pair.origin]
         table = pair.table.assign(**{time: order})
+        leader, rival = (lead := pair.run().leads[0]).model, lead.over
         if deserved:
-            leader = pair.run().leads[0].model
             spoilt = table[leader] + 2 * (table[leader] - table[target]) * (
                 order > order.max() - 32
             )
             table[leader] = spoilt.clip(0, 1) if run % 2 else spoilt
-        return replace(pair, table=table).run()
+        return replace(pair, table=table).run(baseline=rival, min_lead=0)
 
     yield from (("series-move-together", together), ("horizon-unknown", horizon))
     yield "lead-reversed", reversal

@@ -1,5 +1,6 @@
 """DATA and the options in; a checked backtest out: its forecasts, weights and origins."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,7 +15,7 @@ from pattern_bounds.series.compare.scoring.history import naive_scales
 from pattern_bounds.series.compare.scoring.origins import find_origins
 from pattern_bounds.series.compare.scoring.rows import ForecastRows
 from pattern_bounds.series.compare.scoring.sample import ScoredRows
-from pattern_bounds.series.compare.scoring.work import refuse_too_many
+from pattern_bounds.series.compare.scoring.work import ROWS_FOR_THREADS, refuse_too_many
 from pattern_bounds.series.data.checks import Cells
 from pattern_bounds.series.data.column_roles import columns_by_model
 from pattern_bounds.series.data.columns import DEFAULT_TARGET, loss_columns
@@ -86,7 +87,13 @@ def _cells(source: Source, options: CompareOptions) -> Cells:
     keys = replace(keys, inferred=False)
     if keys.cutoff is None and options.horizon is None:
         refuse_unnamed_cutoff(table, keys, others)
-    timeline = read_timeline(table, keys, values, options.duplicates, may_average=True)
+    with ThreadPoolExecutor(1) as beside:
+        if table.rows >= ROWS_FOR_THREADS and keys.time and table.kind(keys.time) == "date":
+            wanted = (
+                [table.target, *others] if options.predictions is None else map(table.find, values)
+            )
+            beside.submit(table.parse_numbers, list(filter(None, wanted)))
+        timeline = read_timeline(table, keys, values, options.duplicates, may_average=True)
     if timeline.clash is not None and keys.cutoff is None and options.duplicates is None:
         raise unexplained_repeat(table.place(timeline.clash))
     return Cells(table, timeline)

@@ -58,7 +58,10 @@ class ForecastMetric:
 
     def _mean(self, truth: Floats, terms: Floats, mean: Mean) -> Floats:
         defined = self.defined(truth)
-        terms = np.where(defined, terms * self.factor(truth) if self.factor else terms, 0.0)
+        terms = terms * self.factor(truth) if self.factor else terms
+        if self.size is None and defined.all():
+            return mean(terms)
+        terms = np.where(defined, terms, 0.0)
         sizes = mean(np.where(defined, self.size(truth) if self.size else 1.0, 0.0))
         return mean(terms) / np.where(sizes > 0, sizes, np.nan)
 

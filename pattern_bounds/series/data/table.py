@@ -178,4 +178,4 @@ class ForecastTable:
 
 def paired(first: Ints, second: Ints) -> Ints:
     """One code for each distinct pair of codes, numbered as they first appear."""
-    return pd.factorize(first.astype(np.int64) * (int(second.max()) + 1) + second)[0]
+    return pd.factorize(first.astype(np.int64, copy=False) * (int(second.max()) + 1) + second)[0]

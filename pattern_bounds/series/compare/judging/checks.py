@@ -1,6 +1,6 @@
 """Scores in; signs that something declared is false out. They never narrow a limit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,13 +11,15 @@ from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.series.compare.scoring.sample import ScoredRows
 from pattern_bounds.series.data.times.timeline import Timeline
 
+Random = np.random.Generator
+
 SHORTEST_WINDOW = 8
 # The test of series that move together: its chance of a false alarm, and the work it may do.
 FALSE_ALARMS, SHUFFLES, MOST_PAIRS = 0.02, 499, 3
 MOST_ORIGINS, MOST_SERIES = 200, 60
 # Errors two steps ahead that overlap by one step have an autocorrelation of at most ½.
 STRONG, STANDARD_ERRORS = 0.5, 3
-NEAR_THE_BEST, ROWS_INSPECTED = 1.5, 20_000
+NEAR_THE_BEST, ROWS_INSPECTED = 2.5, 20_000
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def find_reversal(results: Floats, overlap: int, level: float) -> Reversal | Non
 
 
 def series_move_together(
-    sample: ScoredRows, pairs: Sequence[tuple[int, int]], random: np.random.Generator
+    sample: ScoredRows, pairs: Sequence[tuple[int, int]], random: Random
 ) -> bool:
     """Whether the origins' sums of differences vary more than with each series shuffled apart."""
     assert sample.series is not None
@@ -73,25 +75,38 @@ def series_move_together(
         # Sums of independent series are independent, so several may share a row.
         table = np.zeros((min(series.max() + 1, MOST_SERIES), origin.max() + 1))
         np.add.at(table, (series % MOST_SERIES, origin[late]), values)
-        if _p_value(table, origins.overlap > 1, random) <= FALSE_ALARMS / len(pairs):
+        table /= np.abs(table).max() or 1
+        shuffles = _rotated if origins.overlap > 1 else _permuted, _flipped
+        if all(_is_extreme(table, one, FALSE_ALARMS / len(pairs), random) for one in shuffles):
             return True
     return False
 
 
-def _p_value(table: Floats, overlapping: bool, random: np.random.Generator) -> float:
-    """Overlapping windows make a series' differences autocorrelated, which a rotation keeps."""
-    table = table / (np.abs(table).max() or 1)
-    (series, origins), seen, beaten = table.shape, table.sum(axis=0).var(), 1
+def _is_extreme(
+    table: Floats, shuffle: Callable[[Floats, Random], Floats], level: float, random: Random
+) -> bool:
+    seen, matched = table.sum(axis=0).var() * (1 - 1e-9), 1
     for _ in range(SHUFFLES):
-        if overlapping:
-            places = (np.arange(origins) + random.integers(origins, size=(series, 1))) % origins
-            shuffled = np.take_along_axis(table, places, axis=1)
-        else:
-            shuffled = random.permuted(table, axis=1)
-        beaten += bool(shuffled.sum(axis=0).var() >= seen * (1 - 1e-9))
-        if beaten > FALSE_ALARMS * (SHUFFLES + 1):
-            return 1.0
-    return beaten / (SHUFFLES + 1)
+        matched += bool(shuffle(table, random).sum(axis=0).var() >= seen)
+        if matched > level * (SHUFFLES + 1):
+            return False
+    return True
+
+
+def _permuted(table: Floats, random: Random) -> Floats:
+    return random.permuted(table, axis=1)
+
+
+def _rotated(table: Floats, random: Random) -> Floats:
+    """Overlapping windows make a series' differences autocorrelated, which a rotation keeps."""
+    series, origins = table.shape
+    places = (np.arange(origins) + random.integers(origins, size=(series, 1))) % origins
+    return np.take_along_axis(table, places, axis=1)
+
+
+def _flipped(table: Floats, random: Random) -> Floats:
+    """An origin at which every series is wild, each in its own direction, stays so."""
+    return table * random.choice([-1.0, 1.0], table.shape)
 
 
 def error_autocorrelation(truth: Floats, values: Floats, timeline: Timeline) -> float | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -14,10 +15,9 @@ from pattern_bounds.series.compare.bounds.wins import share_limits
 from pattern_bounds.series.compare.judging.ranking import ranking
 from pattern_bounds.series.compare.result import Likely, ModelScore, PairLead, Share, Verdict, Wins
 from pattern_bounds.series.compare.scoring.sample import ScoredRows
-from pattern_bounds.threads import FOR_TABLES, cores
+from pattern_bounds.series.compare.scoring.work import ROWS_FOR_THREADS
+from pattern_bounds.threads import FOR_TABLES, cores, in_threads
 
-# NumPy works outside the interpreter's lock, which pays only on long arrays.
-ROWS_FOR_THREADS = 50_000
 # A mean loss below this is none, and has no shares.
 SMALLEST_LOSS = 1e-150
 
@@ -59,26 +59,33 @@ def judge(
 ) -> tuple[list[ModelScore], list[JudgedPair]]:
     """The models are in the file's order, and the pairs from the best model on."""
     names = sample.data.names
-    present = [model for model in range(len(names)) if sample.of(model)]
-    order = ranking(sample, present, _pairs(present, rules.baseline))
-    pairs = _judge_pairs(sample, rules, _pairs(order, rules.baseline), is_group)
+    threads = FOR_TABLES if len(sample.origins.rows) >= ROWS_FOR_THREADS else 1
+    scored = in_threads(partial(_own_scores, sample), range(len(names)), threads)
+    present = {model: own for model, own in enumerate(scored) if own}
+    order = ranking(sample, list(present), _pairs(list(present), rules.baseline))
+    pairs = _judge_pairs(sample, rules, _pairs(order, rules.baseline), is_group, threads)
     # Only leads on one set of rows can be chained, which keeps the best model a contender.
     proofs = [p.lead for p in pairs if p.lead.verdict == "proven" and p.rows == sample.common_rows]
     beaten = {lead.over if lead.favours == lead.model else lead.model for lead in proofs}
     models = [
         ModelScore(
             name=names[model],
-            mean_loss=scores.mean_loss(model),
+            mean_loss=mean_loss,
             contender=names[model] not in beaten,
             skipped=rules.skipped[model],
-            metric=sample.data.pooled(model, rows),
+            metric=metric,
             rank=order.index(model) + 1,
-            rows=len(rows),
+            rows=rows,
         )
-        for model in present
-        if (scores := sample.of(model)) and len(rows := sample.own_rows(model))
+        for model, (mean_loss, metric, rows) in present.items()
     ]
     return models, pairs
+
+
+def _own_scores(sample: ScoredRows, model: int) -> tuple[float, float | None, int] | None:
+    """A model's mean loss, its metric, and the rows of that."""
+    scores, rows = sample.of(model), sample.own_rows(model)
+    return scores and (scores.mean_loss(model), sample.data.pooled(model, rows), len(rows))
 
 
 def _pairs(models: Sequence[int], baseline: int | None) -> list[tuple[int, int]]:
@@ -89,10 +96,13 @@ def _pairs(models: Sequence[int], baseline: int | None) -> list[tuple[int, int]]
 
 
 def _judge_pairs(
-    sample: ScoredRows, rules: Rules, wanted: Sequence[tuple[int, int]], is_group: bool
+    sample: ScoredRows,
+    rules: Rules,
+    wanted: Sequence[tuple[int, int]],
+    is_group: bool,
+    threads: int,
 ) -> list[JudgedPair]:
-    worth_it = len(sample.origins.rows) >= ROWS_FOR_THREADS
-    pool = ThreadPoolExecutor(min(FOR_TABLES, cores()) if worth_it else 1)
+    pool = ThreadPoolExecutor(min(threads, cores()))
     try:
         jobs = []
         for pair in wanted:

@@ -60,17 +60,19 @@ class UnitRows:
 
 def group_rows(origins: Origins, series: Ints | None, weights: Floats | None) -> UnitRows:
     """With the timeline's `series`, a unit is one series at one origin, and else a whole origin."""
-    stream = origins.of_row % origins.overlap
-    unit: Ints = stream.astype(np.int64) * origins.count + origins.of_row
+    unit: Ints = origins.of_row
+    if origins.overlap > 1:
+        each = np.arange(origins.count)
+        unit = (each % origins.overlap * origins.count + each)[unit]
     if series is not None:
         unit = unit * (int(series.max()) + 1) + series[origins.rows].astype(np.int64)
-    order = np.argsort(unit, kind="stable")
-    starts = np.flatnonzero(np.diff(unit[order], prepend=-1))
-    origin = origins.of_row[order[starts]]
-    sizes = np.diff(starts, append=len(order))
+    order = slice(None) if (unit[1:] >= unit[:-1]).all() else np.argsort(unit, kind="stable")
+    unit, of_row = unit[order], origins.of_row[order]
+    starts = np.flatnonzero(np.r_[True, unit[1:] != unit[:-1]])
+    origin, sizes = of_row[starts], np.diff(starts, append=len(unit))
     rows, shares = origins.rows[order], None
     if weights is not None:
         # Each origin's weights add up to its number of units, so equal ones change nothing.
         scale = np.bincount(origin) / np.bincount(origins.of_row, weights[origins.rows])
-        shares = weights[rows] * scale[origins.of_row[order]]
-    return UnitRows(rows, starts, sizes, origin, np.bincount(stream[order[starts]]), shares)
+        shares = weights[rows] * scale[of_row]
+    return UnitRows(rows, starts, sizes, origin, np.bincount(origin % origins.overlap), shares)

@@ -23,7 +23,8 @@ class ScoredRows:
         self, data: ForecastRows, origins: Origins, series: Ints | None, members: Ints
     ) -> None:
         self.data, self.origins, self.series, self.members = data, origins, series, members
-        self._absent = data.absent[:, origins.rows]
+        is_all = len(origins.rows) == len(data.truth)
+        self._absent = data.absent if is_all else data.absent.take(origins.rows, axis=1)
         self.common_rows = int(np.count_nonzero(~self._absent.any(axis=0)))
         # Models with the same gaps share their scores. Those with none are not listed.
         kinds: dict[bytes, int] = {}
@@ -49,6 +50,8 @@ class ScoredRows:
     def own_rows(self, model: int) -> Ints:
         """Those of the members that have an outcome and this model's forecast."""
         data, rows = self.data, self.members
+        if len(rows) == len(data.truth):
+            return np.flatnonzero(data.observed & ~data.absent[model])
         return np.asarray(rows[data.observed[rows] & ~data.absent[model, rows]])
 
     def of(self, *models: int) -> Scores | None:

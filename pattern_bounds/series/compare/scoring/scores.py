@@ -119,13 +119,17 @@ class Scores:
         else:
             truth, own, other = (whole.column(k, data.is_scaled) for k in (None, *pair))
             margins = data.metric.difference(truth, own, other, whole.grouping.means)
-        scaled = data.metric is None or data.is_scaled
-        size = (
-            1
-            if data.metric and data.metric.relative
-            else np.maximum(*(whole.size(k, scaled) for k in pair))
+        sizes = np.abs(margins)
+        with np.errstate(over="ignore"):
+            sizes /= TIE
+        if data.metric and data.metric.relative:
+            decided = sizes > 1
+        else:
+            first, second = (whole.size(k, data.metric is None or data.is_scaled) for k in pair)
+            decided = (sizes > first) & (sizes > second)
+        return whole.grouping.in_time_order(
+            margins if decided.all() else np.where(decided, margins, 0)
         )
-        return whole.grouping.in_time_order(np.where(np.abs(margins) > TIE * size, margins, 0))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ MAX_MODELS_IN_PAIRS = 200
 MAX_PAIR_ROWS = 5 * 10**9
 MAX_PAIR_STREAMS = 10**6
 MAX_PAIR_GROUPS = 30_000
+# NumPy works outside the interpreter's lock, which pays only on long arrays.
+ROWS_FOR_THREADS = 50_000
 
 
 def refuse_too_many(models: int, against_baseline: bool, rows: int, streams: int = 1) -> None:

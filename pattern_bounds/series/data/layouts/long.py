@@ -29,7 +29,7 @@ def widened(
     names = table.labels(long.model) if long.model else long.values.columns[:1]
     model = table.codes(long.model).of_row if long.model else np.zeros(table.rows, dtype=np.int64)
     output, outputs = outputs_of(table, long)
-    slot = paired(model, output)
+    slot = paired(model, output) if len(outputs) > 1 else model
     unit = _units(table, keys, long, model, slot, options.duplicates is not None)
     shape = int(slot.max()) + 1, int(unit.max()) + 1
     if len(names) > MAX_CANDIDATES or shape[0] * shape[1] * len(long.values.columns) > MAX_CELLS:
@@ -68,8 +68,7 @@ def _units(
     codes = [table.codes(column).of_row for column in keys.series_parts]
     for column in filter(None, (keys.time, keys.cutoff)):
         codes.append(pd.factorize(table.times(column, True).values, use_na_sentinel=False)[0])
-    unit: Ints = np.zeros(table.rows, dtype=np.int64)
-    unit = functools.reduce(paired, codes, unit)
+    unit: Ints = functools.reduce(paired, codes) if codes else np.zeros_like(model)
     for column in table.columns:
         if all_distinct(unit, slot):
             return unit

@@ -5,6 +5,9 @@ The names are those of scoringutils, of the hubverse and the hubs before it, and
 
 from dataclasses import dataclass
 
+import pandas as pd
+
+from pattern_bounds.arrays import Ints
 from pattern_bounds.errors import InputError
 from pattern_bounds.series.data.column_roles import BARE_QUANTILE, ModelColumns, columns_by_model
 from pattern_bounds.series.data.columns import listed
@@ -98,7 +101,11 @@ def _is_long(table: ForecastTable, model: str, options: ColumnOptions) -> bool:
         return False
     if outcome is None:
         return options.actuals is not None or options.target is None
-    joint = table.codes(outcome).of_row
+    joint: Ints
+    if table.kind(outcome) == "number":
+        joint = pd.factorize(table.numbers(outcome), use_na_sentinel=False)[0]
+    else:
+        joint = table.codes(outcome).of_row
     if time := table.find(options.time or "") or table.first_of((*TARGET_DATES, *TIME_NAMES)):
         joint = paired(joint, table.codes(time).of_row)
     by_model = paired(joint, table.codes(model).of_row)
