@@ -22,12 +22,11 @@ from simulations.series_trials import (
 )
 
 DRAWS = 300
-# A law, its steps, and the runs for one candidate and for the best of 50.
+# A law, its steps, its candidates and its runs.
 CASES = (
-    (laws.markov(0.9), 20_000, 200, 100),
-    (laws.markov(0.99), 5000, 200, 60),
-    (laws.hidden_markov(0.99), 5000, 200, 60),
-    (laws.rare_large(0.9), 5000, 200, 60),
+    (laws.markov(0.9), 20_000, 50, 100),
+    (laws.hidden_markov(0.99), 5000, 50, 60),
+    (laws.rare_large(0.9), 5000, 1, 200),
 )
 
 
@@ -80,31 +79,18 @@ PEERS: dict[str, Method] = {
 
 
 def measure(scale: float) -> list[Figures]:
-    one = [scaled(case[2], scale) for case in CASES]
-    fifty = [scaled(case[3], scale) for case in CASES]
-    return [
-        _compare("one candidate", 1, one, _HOW_USED),
-        _compare("the best of 50", 50, fifty, "The methods and the cells are as above."),
-    ]
-
-
-_HOW_USED = (
-    "Every method sees the same simulated losses. Each cell is the share of runs in which the 95% "
-    "bound is below the true risk, then the mean slack; pbound's approximate bound counts where "
-    f"it gives one. arch uses its optimal block length and {DRAWS} draws: the stationary bootstrap "
-    "for the selected candidate alone, and the unstudentised SPA for all. HAC errors use the wider "
-    "of two bandwidths that arch chooses from the data. MAPIE's test, at δ/K, assumes independent "
-    "rows, so these laws are outside its promise."
-)
-
-
-def _compare(title: str, candidates: int, runs: list[int], method: str) -> Figures:
     columns, header = [], ["method"]
-    for (law, steps, *_), count in zip(CASES, runs, strict=True):
-        columns.append(trial(law, steps, candidates, count, [declared(law.beta), *PEERS.values()]))
-        header.append(f"{law.name}, {steps:,} steps, {count} runs")
+    for law, steps, candidates, runs in CASES:
+        count, methods = scaled(runs, scale), [declared(law.beta), *PEERS.values()]
+        columns.append(trial(law, steps, candidates, count, methods))
+        best = f"best of {candidates}, " * (candidates > 1)
+        header.append(f"{law.name}, {best}{steps:,} steps, {count} runs")
     rows = list(zip(["pbound, true β", *PEERS], *(map(str, c) for c in columns), strict=True))
-    return Figures(f"Peers on a series: {title}", method, tuple(header), rows)
+    method = (
+        "Simulated losses; cells as above. arch uses its optimal block length and "
+        f"{DRAWS} draws; its bootstrap ignores the selection. MAPIE assumes independent rows."
+    )
+    return [Figures("Peers on a series", method, tuple(header), rows)]
 
 
 def _block_length(losses: Floats, bootstrap: str = "stationary") -> int:

@@ -6,25 +6,27 @@ from benchmarks.figures import Figures
 from simulations.published_series_trials import CASES, DELTA, RUNS, STEPS, Case, bounds_of
 from simulations.series_trials import scaled
 
+SHOWN = {
+    "Markov 0.5, the best of 50": ("theorem-1", "theorem-2"),
+    "classifier, no fit split": ("theorem-3", "corollary-2"),
+    "classifier, a fit split": ("certified",),
+    "regression, no fit split": ("regression",),
+}
+
 
 def measure(scale: float) -> list[Figures]:
     runs = scaled(RUNS, scale)
     method = (
-        f"Simulated series with their true β, {STEPS:,} steps, {runs} runs, δ = {DELTA}. The "
-        "classifier learns a sign that is flipped a tenth of the time, and the regression is "
-        "fitted to noise. As for patterns, the published rows are too loose for a count to catch "
-        "anything but a gross error."
+        f"Simulated series with their true β, {STEPS:,} steps, {runs} runs, δ = {DELTA}. Bounds "
+        "this loose catch only gross errors."
     )
-    header = ("law", "row", "true risk", "mean value", "fails", "most slack used")
+    header = ("law", "row", "true risk", "mean value", "fails")
     rows = [row for case in CASES for row in _rows(case, runs)]
     return [Figures("Validity of the published series theorems", method, header, rows)]
 
 
 def _rows(case: Case, runs: int) -> Iterator[tuple[str, ...]]:
     bounds = bounds_of(case, STEPS, runs)
-    empirical = bounds.pop("empirical")
-    for name, values in bounds.items():
-        used = ((case.risk - empirical) / (values - empirical)).max()
-        figures = (f"{values.mean():.3f}", f"{(values < case.risk).mean():.1%}")
-        figures += ("" if name == "certified" else f"{used:.0%}",)
+    for name in SHOWN[case.name]:
+        figures = (f"{bounds[name].mean():.3f}", f"{(bounds[name] < case.risk).mean():.1%}")
         yield (case.name, f"`{name}`", f"{case.risk:g}", *figures)

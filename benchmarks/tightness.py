@@ -8,7 +8,6 @@ from scipy.special import ndtri
 from benchmarks.figures import Figures
 from pattern_bounds.series.mixing.bounds.certificate import certify
 from pattern_bounds.series.mixing.dependence.layout import choose_layout
-from pattern_bounds.stats.upper_limit import ratio_quantile
 from simulations.series_laws import markov
 from simulations.series_trials import DELTA
 
@@ -18,7 +17,6 @@ RUNS = 300
 CASES = (
     (1000, 1, 0.0),
     (20_000, 50, 0.5),
-    (200_000, 50, 0.5),
     (20_000, 50, 0.9),
     (200_000, 50, 0.9),
 )
@@ -27,14 +25,10 @@ CASES = (
 def measure(scale: float) -> list[Figures]:
     runs = max(2, round(RUNS * scale))
     method = (
-        f"Simulated 0/1 losses with mean {RISK}, all redrawn together with probability 1 − ρ at "
-        "each step, and β(k) = ρᵏ declared. Slack is the 95% bound minus the empirical risk of the "
-        "best candidate. The limit is the slack of a normal bound at δ/K that knows the true "
-        f"variance. Means of {runs} runs, with their standard errors. Two parts of each ratio are "
-        "shown: the allowance for clipping, and what the unseen unit E₀ adds."
+        f"Simulated 0/1 losses with mean {RISK} and β(k) = ρᵏ, {runs} runs. The 95% bound's slack, "
+        "over that of a normal bound at δ/K that knows the true variance."
     )
-    header = ("steps", "candidates", "ρ", "rows kept", "slack over the limit")
-    header += ("allowance", "unseen unit")
+    header = ("steps", "candidates", "ρ", "rows kept", "ratio")
     return [Figures("Slack over the limit", method, header, [_row(*c, runs) for c in CASES])]
 
 
@@ -44,24 +38,16 @@ def _row(steps: int, candidates: int, correlation: float, runs: int) -> tuple[st
     layout = choose_layout(steps, DELTA, candidates, law.beta)
     variance = RISK * (1 - RISK) * (1 + correlation) / (1 - correlation) / steps
     limit = -ndtri(DELTA / candidates) * math.sqrt(variance)
-    ratios, unseen = np.empty((2, runs))
+    ratios = np.empty(runs)
     for run in range(runs):
         losses = law.draw(rng, steps, candidates)
         best = losses[:, losses.mean(axis=0).argmin()].astype(np.float64)
         result = certify(best, layout)
         ratios[run] = max(result.bound - best.mean(), 0) / limit
-        seen = (
-            np.minimum(layout.block_sums(best) / layout.length, result.ceiling) + layout.allowance
-        )
-        unseen[run] = (
-            result.bound - ratio_quantile(seen, np.ones_like(seen), layout.level)
-        ) / limit
     return (
         f"{steps:,}",
         str(candidates),
         f"{correlation:g}",
         f"{layout.blocks * layout.length / steps:.0%}",
-        f"{ratios.mean():.2f} ± {ratios.std(ddof=1) / math.sqrt(runs):.2f}",
-        f"{layout.allowance / limit:.2f}",
-        f"{unseen.mean():.2f}",
+        f"{ratios.mean():.2f}",
     )
