@@ -1,19 +1,15 @@
-"""A backtest and its verdicts in; the assumptions and the warnings of the report out."""
+"""Verdicts and their rows in; the warnings that qualify them out."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from pattern_bounds.reading.context import counted
-from pattern_bounds.report.result import Assumption, Notice
-from pattern_bounds.series.compare.backtest import Backtest
-from pattern_bounds.series.compare.judging.checks import Reversal, error_autocorrelation
+from pattern_bounds.report.result import Notice
+from pattern_bounds.series.compare.judging.checks import Reversal
 from pattern_bounds.series.compare.judging.pairs import JudgedPair, Rules
-from pattern_bounds.series.compare.options import CompareOptions
 from pattern_bounds.series.compare.result import ModelScore, PairLead
 from pattern_bounds.series.compare.scoring.sample import ScoredRows
-from pattern_bounds.series.data.assumptions import choice_assumptions
-from pattern_bounds.series.data.checks import crossing_notices
 
 SKIPPERS_NAMED = 2
 MOSTLY_CAPPED = 0.8
@@ -22,28 +18,6 @@ MOVE_TOGETHER = Notice(
     text="The series' errors move together, so the limits of the leads and of coverage are too "
     "narrow. Leave out --independent-series.",
 )
-
-
-def assumptions_of(
-    backtest: Backtest, options: CompareOptions, together: bool
-) -> Iterator[Assumption]:
-    when, data = "at its cutoff", backtest.sample.data
-    if backtest.cells.timeline.cutoffs is None:
-        when = f"{counted(options.horizon or 1, 'step')} before its outcome (--horizon)"
-    texts = {
-        "no-lookahead": f"Each forecast was made {when}, from what was known then.",
-        "fixed-candidates": "No model, setting or row was chosen by these outcomes.",
-        "independent-series": options.independent_series
-        and "The series are independent, and none leads another.",
-        "loss-range": options.losses and f"No loss could have exceeded {data.largest:g}.",
-        "missing-forecasts": data.absent.any() and "A missing forecast was missing from the start.",
-        "growing-file": "Reruns only add origins, and change no outcome, model or setting.",
-    }
-    for name, text in texts.items():
-        if isinstance(text, str):
-            is_false = together and name == "independent-series"
-            yield Assumption(id=name, status="contradicted" if is_false else "declared", text=text)
-    yield from choice_assumptions(options.baseline, list(options.row_columns().values()))
 
 
 def skip_notices(models: Sequence[ModelScore], allow_skips: bool) -> Iterator[Notice]:
@@ -144,47 +118,3 @@ def cap_notices(
     if min(model.mean_loss for model in models) > MOSTLY_CAPPED * cap:
         text = f"Most losses are near the cap of {cap:g}, where all models tie. Raise --max-loss."
         yield Notice(id="low-cap", text=text)
-
-
-def setting_notices(backtest: Backtest, options: CompareOptions) -> Iterator[Notice]:
-    cells, forecasts, origins = backtest.cells, backtest.forecasts, backtest.sample.origins
-    timeline = cells.timeline
-    if timeline.clash is not None and options.duplicates is None:
-        text = (
-            f"{cells.table.place(timeline.clash)} has the series, time and cutoff of another row, "
-            "and other values. Such rows were averaged. If they are of two series, give --series."
-        )
-        yield Notice(id="repeated-rows", text=text)
-    if options.is_gated and origins.overlap > origins.first_overlap:
-        text = (
-            f"The overlap grew from {origins.first_overlap:,} to {origins.overlap:,} origins "
-            "within this file. If you rerun the gate as it grows, fix the most with --streams."
-        )
-        yield Notice(id="changing-overlap", text=text)
-    if options.independent_series and timeline.keys.series is None:
-        yield _unused("--independent-series", "no column names a series (--series)")
-    if forecasts is None:
-        return
-    loss = forecasts.loss.name
-    if options.is_gated and options.loss is None and loss in ("brier", "zero-one"):
-        text = f"Later rows could change the default loss. Fix it with --loss {loss}."
-        yield Notice(id="changing-loss", text=text)
-    if options.level and all(level != options.level for _, level in forecasts.intervals):
-        yield _unused("--level", "no interval has that level, or lacks one")
-    if forecasts.points and forecasts.intervals:
-        yield from crossing_notices(map(cells.quantiles, forecasts.intervals.values()))
-    is_unstated = timeline.cutoffs is None and not (options.horizon or options.streams)
-    if (
-        is_unstated
-        and loss != "zero-one"
-        and (found := error_autocorrelation(forecasts.truth, forecasts.values, timeline))
-    ):
-        text = (
-            f"Even the best model's errors have an autocorrelation of {found:.2f}, as if it looked "
-            "several steps ahead. No verdict would then hold. Say how many with --horizon."
-        )
-        yield Notice(id="horizon-unknown", text=text)
-
-
-def _unused(flag: str, reason: str) -> Notice:
-    return Notice(id="unused-option", text=f"{flag} had no effect: {reason}.")

@@ -11,6 +11,7 @@ from pattern_bounds.reading.context import counted
 from pattern_bounds.reading.load import Source
 from pattern_bounds.series.compare import notices
 from pattern_bounds.series.compare.backtest import Backtest, read_backtest
+from pattern_bounds.series.compare.declared import assumptions_of, setting_notices
 from pattern_bounds.series.compare.judging import bands
 from pattern_bounds.series.compare.judging.checks import (
     Reversal,
@@ -79,7 +80,7 @@ def run(source: Source, options: CompareOptions) -> Comparison:
         *notices.outcome_notices(sample, rules, deciding),
         *notices.cap_notices(sample, pairs, models),
         *backtest.notices,
-        *notices.setting_notices(backtest, options),
+        *setting_notices(backtest, options),
     )
     drawn = foremost[: bands.PAIRS_DRAWN]
     return Comparison(
@@ -91,7 +92,7 @@ def run(source: Source, options: CompareOptions) -> Comparison:
         models=tuple(models),
         leads=tuple(pair.lead for pair in pairs),
         coverage=tuple(coverage),
-        assumptions=tuple(notices.assumptions_of(backtest, options, together)),
+        assumptions=tuple(assumptions_of(backtest, options, together)),
         warnings=warnings,
         config=config_of(backtest, options),
         wins_over_time=tuple(bands.wins_over_time(timeline, sample, pair) for pair in drawn),

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints, Texts
 from pattern_bounds.errors import InputError
+from pattern_bounds.reading.column_names import loose
 from pattern_bounds.reading.values.numbers import MISSING
 from pattern_bounds.series.data.table import ForecastTable
 
@@ -63,6 +64,21 @@ def refuse_foreign_labels(table: ForecastTable, names: Sequence[str], codes: Flo
             f"{table.name}: {cause}. Write the predictions as the same labels, or leave it out "
             "of --predictions. If these are quantities, give --loss absolute."
         )
+
+
+def note_twins(table: ForecastTable, column: str, labels: Iterable[str]) -> None:
+    """Names that a person would read as one stay apart, and may be a slip."""
+    first: dict[str, str] = {}
+    for label in labels:
+        if (other := first.setdefault(as_read(label), label)) != label:
+            table.context.guess(
+                f"In {column!r}, {other!r} and {label!r} count as two. If not, spell them alike."
+            )
+            return
+
+
+def as_read(label: str) -> str:
+    return loose(label).rstrip(".")
 
 
 def _distinct(codes: Floats) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pattern_bounds.errors import InputError
+from pattern_bounds.reading.context import counted
 from pattern_bounds.series.data.column_roles import ModelColumns
 from pattern_bounds.series.data.columns import listed
 from pattern_bounds.series.data.losses import interval_ends
@@ -64,6 +65,10 @@ def scored_quantiles(
         raise InputError(
             f"{table.name}: for --loss {loss}, {cause}. Name the columns like A-lo-90, A-hi-90 "
             f"or A-q-10, give {flag}, or choose the models with --predictions."
+        )
+    if loss == "pinball" and any(len(quantiles) > len(shared) for quantiles in offered.values()):
+        table.context.guess(
+            f"Scored at the {counted(len(shared), 'quantile')} that all models have."
         )
     return tuple(shared), {name: [m.quantiles[q] for q in shared] for name, m in models.items()}
 

@@ -109,6 +109,11 @@ def test_a_column_called_model_may_still_name_the_series():
     assert [model.name for model in compare(cars).models] == ["forecast", "poor"]
 
 
+def test_models_may_be_called_mean_and_quantile():
+    table = WIDE.rename(columns={"good": "mean", "poor": "quantile"})
+    assert [model.name for model in compare(table).models] == ["mean", "quantile"]
+
+
 def by_level(**names):
     parts = [
         QUANTILES[[*KEYS, "y"]].assign(model=model, level=level, value=QUANTILES[model + suffix])
@@ -155,6 +160,8 @@ def test_scoringutils_the_hubverse_and_autogluon_need_no_names():
     assert compare(tidy, metric="mae").models[0].metric == pytest.approx(
         compare(QUANTILES).models[0].metric
     )
+    no_cutoffs = gluon.drop_duplicates(["item_id", "timestamp", "model"]).drop(columns="cutoff")
+    assert warned(compare(no_cutoffs.reset_index(drop=True))) == ["horizon-unknown"]
     (alone,) = compare(
         gluon.query("model == 'good'").drop(columns="model").reset_index(drop=True)
     ).coverage
@@ -173,7 +180,15 @@ def test_several_targets_are_pooled_only_on_request():
     )
     with pytest.raises(InputError, match=r"several targets.*--only target="):
         compare(both)
-    assert compare(both, series="unique_id,target").layout.series == 4
+    for pooled in (compare(both, series="unique_id,target"), compare(both, by="target")):
+        assert (pooled.layout.series, pooled.warnings) == (4, ())
+
+
+def test_names_that_nearly_agree_are_pointed_out():
+    slips = compare(changed(LONG, model=LONG["model"].iloc[0].upper()).reset_index(drop=True))
+    apart = compare(WIDE, actuals=ACTUALS.replace({"b": "B."}).reset_index(drop=True))
+    for result in (slips, apart):
+        assert any("spell them alike" in guess.text for guess in result.data.guesses)
 
 
 @pytest.mark.parametrize("ahead", [1, 3])

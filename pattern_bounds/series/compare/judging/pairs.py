@@ -85,7 +85,9 @@ def judge(
 def _own_scores(sample: ScoredRows, model: int) -> tuple[float, float | None, int] | None:
     """A model's mean loss, its metric, and the rows of that."""
     scores, rows = sample.of(model), sample.own_rows(model)
-    return scores and (scores.mean_loss(model), sample.data.pooled(model, rows), len(rows))
+    if scores is None:
+        return None
+    return scores.mean_loss(model), sample.data.pooled(model, rows), len(rows)
 
 
 def _pairs(models: Sequence[int], baseline: int | None) -> list[tuple[int, int]]:

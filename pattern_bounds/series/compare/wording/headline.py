@@ -37,7 +37,7 @@ def headline(result: Comparison) -> str:
 
 def _among_all(result: Comparison) -> str:
     best = terms.ranked(result.models)[0].name
-    leads = terms.leads_with(best, result.leads) or {result.leads[0].over: result.leads[0]}
+    leads = terms.leads_with(best, result.leads)
     favoured = {rival: verdict_of(result, lead)[1] for rival, lead in leads.items()}
     beaten = {rival: leads[rival] for rival, name in favoured.items() if name == best}
     if ahead := [rival for rival, name in favoured.items() if name == rival]:

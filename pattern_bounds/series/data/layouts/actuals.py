@@ -10,7 +10,7 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.reading.table import Table
 from pattern_bounds.series.data.column_roles import NO_FORECAST
 from pattern_bounds.series.data.columns import listed
-from pattern_bounds.series.data.labels import plain
+from pattern_bounds.series.data.labels import note_twins, plain
 from pattern_bounds.series.data.layouts.hubs import POINT_TYPES
 from pattern_bounds.series.data.layouts.names import TARGET_DATES, outcome_column, target_columns
 from pattern_bounds.series.data.layouts.only import keep_only, rows_with
@@ -117,6 +117,7 @@ def _common_codes(table: ForecastTable, actuals: ForecastTable, name: str) -> In
     ours, theirs = list(map(plain, table.labels(name))), list(map(plain, actuals.labels(column)))
     if unknown := sorted(set(ours) - set(theirs)):
         actuals.context.guess(f"No outcome has the {column!r} {listed(unknown)}.")
+    note_twins(actuals, column, ours + theirs)
     own, other = np.split(pd.factorize(np.array(ours + theirs, dtype=object))[0], [len(ours)])
     return np.concatenate([own[table.codes(name).of_row], other[actuals.codes(column).of_row]])
 

@@ -1,5 +1,7 @@
 """A forecast hub's rows in; their cutoffs, their quantile levels, and the rows to score out."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -11,9 +13,11 @@ from pattern_bounds.reading.table import Times
 from pattern_bounds.reading.values.numbers import MISSING, number_in
 from pattern_bounds.report.shell import command_line
 from pattern_bounds.series.data.columns import listed
+from pattern_bounds.series.data.labels import as_read
 from pattern_bounds.series.data.layouts.names import LongColumns, target_columns
 from pattern_bounds.series.data.layouts.only import rows_with
 from pattern_bounds.series.data.table import ForecastTable, paired
+from pattern_bounds.series.data.times.keys import TimeColumns
 
 MOST_OUTPUTS = 1000
 POINT_TYPES = ("point", "median", "mean")
@@ -48,7 +52,7 @@ def scorable_rows(table: ForecastTable, long: LongColumns) -> ForecastTable:
         table = rows_with(table, long.model, named)
     if long.output_type:
         types = table.labels(long.output_type)
-        known = [name.lower() in (*POINT_TYPES, "quantile") for name in types]
+        known = [as_read(name) in (*POINT_TYPES, "quantile") for name in types]
         others = listed([name for name, ok in zip(types, known, strict=True) if not ok])
         if not any(known):
             raise InputError(
@@ -61,15 +65,20 @@ def scorable_rows(table: ForecastTable, long: LongColumns) -> ForecastTable:
     return table
 
 
-def refuse_several_targets(table: ForecastTable, pooled: list[str]) -> None:
-    """`pooled` are the columns that the user has named as series or as groups."""
+def with_targets(table: ForecastTable, keys: TimeColumns) -> TimeColumns:
+    """Several targets become series, but only if the user has named their column in an option."""
     for column in target_columns(table):
-        if column not in pooled and len(labels := table.labels(column)) > 1:
+        if column in keys.series_parts or len(labels := table.labels(column)) == 1:
+            continue
+        if column not in table.reserved:
             raise InputError(
                 f"{table.name} forecasts several targets, in column {column!r}: {listed(labels)}. "
                 f"Choose one with --only {command_line([f'{column}={labels[0]}'])}, or pool them "
-                f"by naming {column!r} in --series."
+                f"with --series {command_line([','.join((*keys.series_parts, column))])}."
             )
+        parts = (*keys.series_parts, column)
+        keys = replace(keys, series=table.join_labels(parts), series_parts=parts)
+    return keys
 
 
 def outputs_of(table: ForecastTable, long: LongColumns) -> tuple[Ints, list[str | float]]:
@@ -92,8 +101,8 @@ def _output(table: ForecastTable, long: LongColumns, row: int) -> str | float:
     kind, cell = (
         table.text(c, np.array([row]))[0] if c else "" for c in (long.output_type, long.level)
     )
-    if kind.lower() in POINT_TYPES or (not kind and cell in MISSING):
-        return str(kind).lower() or "point"
+    if as_read(kind) in POINT_TYPES or (not kind and cell in MISSING):
+        return as_read(kind) or "point"
     level = number_in(cell.replace(",", "."))
     if not 0 < level < 1:
         raise InputError(

@@ -11,6 +11,7 @@ from pattern_bounds.reading.context import counted
 from pattern_bounds.reading.grid import first_rows
 from pattern_bounds.reading.limits import MAX_CANDIDATES, MAX_CELLS
 from pattern_bounds.series.data.column_roles import ROW_NUMBER, ModelColumns
+from pattern_bounds.series.data.columns import holds_numbers
 from pattern_bounds.series.data.layouts.hubs import outputs_of
 from pattern_bounds.series.data.layouts.names import REPEATED_OUTCOMES, LongColumns
 from pattern_bounds.series.data.table import ABSENT, FileColumn, ForecastTable, paired
@@ -100,7 +101,7 @@ def _of_the_unit(table: ForecastTable, keys: TimeColumns, long: LongColumns) -> 
 
 def _agreed(table: ForecastTable, column: str, unit: Ints) -> FileColumn:
     """A column such as the outcome, which every model's row of a unit repeats or leaves empty."""
-    if table.kind(column) == "number":
+    if holds_numbers(table, column):
         values = table.numbers(column)
     else:
         codes = table.codes(column)

@@ -54,7 +54,8 @@ def find_long(table: ForecastTable, options: ColumnOptions) -> LongColumns | Non
         model = None
     level, values = table.first_of(LEVELS), _values(table, options)
     output_type = table.first_of(OUTPUT_TYPES if level else OUTPUT_TYPES[:1])
-    if not declared and not (values and (level or (model and _is_long(table, model, options)))):
+    by_level = level is not None and (output_type is not None or _holds_levels(table, level))
+    if not declared and not (values and (by_level or (model and _is_long(table, model, options)))):
         return None
     if values is None:
         raise InputError(
@@ -92,6 +93,14 @@ def _values(table: ForecastTable, options: ColumnOptions) -> ModelColumns | None
         return ModelColumns(names[0])
     bare = {float(c.replace(",", ".")): c for c in columns if BARE_QUANTILE.fullmatch(c)}
     return found or (ModelColumns(quantiles=bare) if bare else None)
+
+
+def _holds_levels(table: ForecastTable, column: str) -> bool:
+    """A column called `quantile` may be a model's."""
+    if table.kind(column) != "number":
+        return False
+    levels = pd.Series(table.numbers(column)).dropna()
+    return bool(levels.between(0, 1).all() and 2 * levels.nunique() <= len(levels))
 
 
 def _is_long(table: ForecastTable, model: str, options: ColumnOptions) -> bool:

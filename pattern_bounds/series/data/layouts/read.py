@@ -7,6 +7,7 @@ from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.series.data.column_roles import BARE_QUANTILE
 from pattern_bounds.series.data.columns import DEFAULT_TARGET
+from pattern_bounds.series.data.labels import note_twins
 from pattern_bounds.series.data.layouts import hubs, names
 from pattern_bounds.series.data.layouts.actuals import join_actuals, read_outcomes
 from pattern_bounds.series.data.layouts.long import widened
@@ -47,6 +48,8 @@ def read_layout(
         table = keep_horizons(table, keys, ours.pop("horizon"))
     table = keep_only(table, ours)
     if long:
+        table = hubs.scorable_rows(table, long)
+        keys = hubs.with_targets(table, keys)
         table = _from_long(table, keys, long, options)
     if file is not None:
         _settle_times(table, keys, [])
@@ -87,8 +90,8 @@ def _reserve(table: ForecastTable, options: ColumnOptions) -> None:
 def _from_long(
     table: ForecastTable, keys: TimeColumns, long: names.LongColumns, options: ColumnOptions
 ) -> ForecastTable:
-    table = hubs.scorable_rows(table, long)
-    hubs.refuse_several_targets(table, [*keys.series_parts, *table.reserved])
+    for column in filter(None, (long.model, *keys.series_parts)):
+        note_twins(table, column, table.labels(column))
     _settle_times(table, keys, list(filter(None, (long.model, long.level, long.output_type))))
     roles = {"models": long.model, "forecasts": long.values.columns[0]}
     roles |= {"series": keys.series, "cutoffs": keys.cutoff}
