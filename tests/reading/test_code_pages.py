@@ -3,6 +3,8 @@
 import pytest
 
 from pattern_bounds import InputError, block
+from pattern_bounds.options.reading import FileOptions
+from pattern_bounds.reading.load import read_table
 
 ROWS = "".join(f"{n},{n // 2},{n // 4},{n % 7},{n % 5},{n % 3},NAME{n // 2}\n" for n in range(60))
 TABLE = "id,pattern,collection,y,a,b,name\n" + ROWS
@@ -52,3 +54,29 @@ def test_another_code_page_gets_a_warning_or_a_refusal(encoding, tmp_path):
     except InputError as error:
         said = str(error)
     assert "--encoding" in said
+
+
+WESTERN = "name\nJosé\nGröße\nFüße\nGefäß\nConceição\n".encode("cp1252")
+
+
+@pytest.mark.parametrize(
+    ("content", "damage"),
+    [
+        ("name\nKraków\nGdańsk\nWrocław\n".encode("cp1250"), "Wroc³aw"),
+        ("name\n山田\n東京\n".encode("shift_jis"), "“Œ‹ž"),
+        (WESTERN + "José\n".encode(), "JosÃ©"),
+        (WESTERN + b"Smith\n" * 200_000 + "Müller\n".encode(), "MÃ¼ller"),
+    ],
+    ids=["Polish", "Japanese", "mixed", "mixed at the far end"],
+)
+def test_the_warning_shows_a_misread_word_among_those_read_right(content, damage, tmp_path):
+    (path := tmp_path / "a.csv").write_bytes(content)
+    (guess,) = (guess for guess in read_table(path, FileOptions()).guesses if guess.warning)
+    assert damage in guess.text
+
+
+def test_the_advice_for_a_mix_names_the_line(tmp_path):
+    (path := tmp_path / "a.csv").write_bytes("name\nJosé\n".encode() + b"Jos\xe9\n")
+    assert "--encoding utf-8" in read_table(path, FileOptions()).guesses[0].text
+    with pytest.raises(InputError, match="line 3: the text is not valid utf-8"):
+        read_table(path, FileOptions(encoding="utf-8"))

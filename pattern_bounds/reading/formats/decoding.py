@@ -10,8 +10,9 @@ from pattern_bounds.reading.guess import Guess
 _ENCODINGS = ["ascii", "cp1252", "utf-8", "utf-8-sig"] + [
     f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")
 ]
-_SEARCHED = 2**20
-_ACCENTED_WORD = re.compile(r"[A-Za-z]{0,12}[^\x00-\x7f]+[A-Za-z]{0,12}")
+_ACCENTS = re.compile(r"[^\x00-\x7f]{1,3}")
+_WORD = re.compile(r"[A-Za-z\x80-\uffff]+")
+_EXAMPLES = 4
 
 
 def to_utf8(data: bytes, context: Context) -> bytes:
@@ -81,14 +82,27 @@ def _recode(data: bytes, encoding: str, context: Context) -> bytes:
 
 def _code_page_warning(text: str, context: Context) -> Guess:
     """Text in another code page also decodes as cp1252, so only the user can tell."""
-    word = _ACCENTED_WORD.search(text, 0, _SEARCHED)
-    example = f", which gives {shown(word[0])}" if word else ""
     flag = context.flag("encoding")
     warning = (
-        f"{context.name} is not valid UTF-8, and was read as cp1252{example}. If that is not its "
-        f"encoding, letters are misread. Name it with {flag}, or save the file as UTF-8."
+        f"{context.name} is not valid UTF-8, and was read as cp1252, which gives "
+        f"{', '.join(map(shown, _oddest_words(text)))}. If any is wrong, name its encoding with "
+        f"{flag}. 'Ã©' for 'é' means a mix: {context.flag('encoding', 'utf-8')} finds the line "
+        "to mend."
     )
     return Guess(file=context.role, text=warning, option=flag, warning="encoding")
+
+
+def _oddest_words(text: str) -> list[str]:
+    """Words with the longest runs of accents, as the rest of a misread file may look right."""
+    runs = {run[0] for run in _ACCENTS.finditer(text)}
+    words: list[str] = []
+    # Signs and capitals, which most misread letters become, sort before small letters.
+    for run in sorted(runs, key=lambda run: (-len(run), run)):
+        if len(words) < _EXAMPLES and not any(run in word for word in words):
+            at = text.index(run)
+            near = _WORD.findall(text, max(0, at - 8), at + 10)
+            words.append(next(word for word in near if run in word))
+    return words
 
 
 def _fix(context: Context) -> str:
