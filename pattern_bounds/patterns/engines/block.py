@@ -15,6 +15,7 @@ from pattern_bounds.patterns.engines.options import BlockOptions
 from pattern_bounds.patterns.engines.pose import pose_problem
 from pattern_bounds.patterns.engines.reporting import assumptions, notices, sections
 from pattern_bounds.patterns.engines.reporting.poor_partition import block_remedies, poor_partition
+from pattern_bounds.patterns.engines.saving import with_model_saved
 from pattern_bounds.patterns.engines.sources.problem import (
     Defaults,
     Naming,
@@ -24,7 +25,6 @@ from pattern_bounds.patterns.engines.sources.problem import (
 from pattern_bounds.randomness import stream
 from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.reading.table import Table
-from pattern_bounds.report.files import write_with_report
 from pattern_bounds.report.result import Notice
 from pattern_bounds.selection import assemble
 from pattern_bounds.selection.gate import gated
@@ -56,14 +56,7 @@ def run(source: Source, options: BlockOptions) -> Report:
     table = read_table(source, options, nested=not options.losses)
     if options.losses:
         return _report(_given_losses(table, options.collection), options)
-    report, problem = certify(table, options)
-    if options.save_model is not None:
-        from pattern_bounds.patterns.model.certified import model_of
-        from pattern_bounds.patterns.model.file import model_bytes
-
-        model = model_of(report, problem.model, problem.labels, problem.certified)
-        write_with_report({options.save_model: model_bytes(model)})
-    return report
+    return with_model_saved(*certify(table, options), options.save_model)
 
 
 def certify(table: Table, options: BlockOptions) -> tuple[Report, Problem]:

@@ -3,9 +3,7 @@
 from functools import partial
 
 from pattern_bounds.patterns.data.labels import pooled_collections
-from pattern_bounds.patterns.engines.bounds.individual_certified import (
-    PAIRINGS,
-)
+from pattern_bounds.patterns.engines.bounds.individual_certified import PAIRINGS
 from pattern_bounds.patterns.engines.bounds.projection import projected_individual
 from pattern_bounds.patterns.engines.bounds.sizes import SizeLimit, declared_tail, size_limit
 from pattern_bounds.patterns.engines.candidates.thresholded import Thresholded
@@ -24,11 +22,11 @@ from pattern_bounds.patterns.engines.reporting.poor_partition import (
     individual_remedies,
     poor_partition,
 )
+from pattern_bounds.patterns.engines.saving import with_model_saved
 from pattern_bounds.patterns.engines.sources.problem import Problem
 from pattern_bounds.randomness import stream
 from pattern_bounds.reading.load import Source, read_table
 from pattern_bounds.reading.table import Table
-from pattern_bounds.report.files import write_with_report
 from pattern_bounds.selection import assemble
 from pattern_bounds.selection.gate import Projection, gated
 from pattern_bounds.selection.pattern_sections import Parts
@@ -38,14 +36,7 @@ from pattern_bounds.selection.unused import unused_options
 
 def run(source: Source, options: IndividualOptions) -> Report:
     table = read_table(source, options, nested=True)
-    report, problem = certify(table, options)
-    if options.save_model is not None:
-        from pattern_bounds.patterns.model.certified import model_of
-        from pattern_bounds.patterns.model.file import model_bytes
-
-        model = model_of(report, problem.model, problem.labels, problem.certified)
-        write_with_report({options.save_model: model_bytes(model)})
-    return report
+    return with_model_saved(*certify(table, options), options.save_model)
 
 
 def certify(table: Table, options: IndividualOptions) -> tuple[Report, Problem]:
