@@ -368,7 +368,7 @@ def block(
         scorer: Your function over sets.
         learner: The learned score; plain by default, and thorough with --save-model. One of: plain,
             thorough.
-        save_model: Save the selected distance or learned score for 'pbound discover'. A score then
+        save_model: Save a model for 'pbound discover', which picks its own threshold. A score then
             learns from 70% of the labels, unless --fit-share is given.
         exact: Never sample; refuse if that cannot finish.
         samples: Draw this many sets from each unit that has more.
@@ -710,7 +710,7 @@ def individual(
         scorer: Your function over sets.
         learner: The learned score; plain by default, and thorough with --save-model. One of: plain,
             thorough.
-        save_model: Save the selected distance or learned score for 'pbound discover'. A score then
+        save_model: Save a model for 'pbound discover', which picks its own threshold. A score then
             learns from 70% of the labels, unless --fit-share is given.
         exact: Never sample; refuse if that cannot finish.
         samples: Draw this many sets from each unit that has more.

@@ -77,7 +77,7 @@ class PatternOptions(MatcherOptions, LabelOptions, EngineOptions):
     save_model: Path | None = option(
         None,
         OUTPUT,
-        "Save the selected distance or learned score for 'pbound discover'. A score then "
+        "Save a model for 'pbound discover', which picks its own threshold. A score then "
         "learns from 70% of the labels, unless --fit-share is given.",
         metavar="FILE",
         recorded=False,
