@@ -9,13 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Ints
 from pattern_bounds.patterns.data.accuracy import bcubed
 from pattern_bounds.patterns.discover.options import DiscoverOptions
 from pattern_bounds.patterns.discover.result import Discovery
 from pattern_bounds.patterns.discover_command import run
-from pattern_bounds.patterns.matching.local.cluster.merging import Judge
-from pattern_bounds.patterns.matching.local.cluster.scored import CandidatePairs
 from pattern_bounds.patterns.simulate.crimes import simulate_crimes
 from pattern_bounds.patterns.simulate.options import CrimesOptions, ShapesOptions
 from pattern_bounds.patterns.simulate.shapes import simulate_shapes
@@ -53,43 +50,3 @@ def discovered(labelled: pd.DataFrame, new: pd.DataFrame, **options: Any) -> Dis
 
 def f1_of(found: Any, new: pd.DataFrame) -> float:
     return bcubed(pd.factorize(found)[0], pd.factorize(new["pattern"])[0])[2]
-
-
-def components(left: Ints, right: Ints, records: int) -> Ints:
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    links = coo_array((np.ones(len(left)), (left, right)), shape=(records, records))
-    return connected_components(links, directed=False)[1]
-
-
-def connect(pairs: CandidatePairs, judge: Judge) -> Ints:
-    """Every passing pair is a link, and links chain."""
-    passing = pairs.scores >= judge.threshold
-    return components(pairs.left[passing], pairs.right[passing], pairs.count)
-
-
-def grow_greedily(pairs: CandidatePairs, judge: Judge) -> Ints:
-    """Start a pattern from the best free pair, and add the best free record while it passes."""
-    clusters, free = np.arange(pairs.count), np.ones(pairs.count, dtype=bool)
-    passing = np.flatnonzero(pairs.scores >= judge.threshold)
-    passing = passing[np.argsort(-pairs.scores[passing], kind="stable")]
-    # Only records of one component can ever meet, so each is scored in full, all at once.
-    groups = pd.Series(clusters).groupby(component := connect(pairs, judge)).indices
-    ends = [(np.repeat(g, len(g)), np.tile(g, len(g))) for g in groups.values()]
-    votes = judge.votes(pairs(*map(np.concatenate, zip(*ends, strict=True))))
-    tables = np.split(votes, np.cumsum([len(left) for left, _ in ends]))
-    for seed in zip(pairs.left[passing], pairs.right[passing], strict=True):
-        if not free[list(seed)].all():
-            continue
-        group = groups[component[seed[0]]]
-        table = tables[component[seed[0]]].reshape(len(group), -1)
-        members = np.searchsorted(group, seed).tolist()
-        while True:
-            free[group[members]] = False
-            support = np.where(free[group], table[members].mean(axis=0), -np.inf)
-            if support.max() < 0:
-                break
-            members.append(int(support.argmax()))
-        clusters[group[members]] = seed[0]
-    return clusters

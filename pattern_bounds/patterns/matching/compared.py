@@ -73,7 +73,7 @@ class ComparedPairs:
     def random_levels(self) -> Ints:
         """Of pairs drawn within collections, nearly all of which are no match."""
         rng, collections = stream(0, "random pairs"), self.records.collections
-        left = rng.integers(len(collections), size=min(4 * RANDOM_PAIRS, len(collections) ** 2))
+        left = rng.integers(len(collections), size=min(4 * RANDOM_PAIRS, 20 * len(collections)))
         own = collections[left]
         right = rng.integers(collections.searchsorted(own), collections.searchsorted(own, "right"))
         kept = np.flatnonzero(self.records.may_link(left, right))[:RANDOM_PAIRS]

@@ -1,6 +1,5 @@
 """Records in, and then any answers; a matching out. It searches once, and learns again quickly."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +10,9 @@ from pattern_bounds.patterns.matching.answers import PairAnswers
 from pattern_bounds.patterns.matching.cluster.constraints import Constraints
 from pattern_bounds.patterns.matching.cluster.linking import Linking
 from pattern_bounds.patterns.matching.compared import ComparedPairs
-from pattern_bounds.patterns.matching.learning import (
-    Learning,
-    from_records,
-    is_paired,
-    with_answers,
-)
+from pattern_bounds.patterns.matching.learn.best_matches import is_paired
+from pattern_bounds.patterns.matching.learn.fitting import Learning
+from pattern_bounds.patterns.matching.learning import from_records, with_answers
 from pattern_bounds.patterns.matching.model import Density, MatchModel
 from pattern_bounds.patterns.matching.records import RecordSet
 from pattern_bounds.patterns.matching.result import Matching
@@ -81,7 +77,7 @@ def _adapted(model: MatchModel, compared: ComparedPairs) -> Learning:
         thinning = learned.links / _for_each_record(compared, expit(odds - shift).sum())
         shift = for_size + max(np.log(thinning), 0)
     paired = links == "one-to-one" or (links == "across" and (model.paired or is_paired(compared)))
-    return Learning(replace(curves, base=round(curves.base - float(shift), 3)), paired)
+    return Learning(curves.shifted(-shift), paired)
 
 
 def _rivals(compared: ComparedPairs) -> float:

@@ -16,7 +16,7 @@ from pattern_bounds.patterns.matching.cluster.constraints import Constraints
 from pattern_bounds.patterns.matching.cluster.linking import Linking
 from pattern_bounds.patterns.matching.compared import ComparedPairs
 from pattern_bounds.patterns.matching.learn.curves import TrainingPairs
-from pattern_bounds.patterns.matching.learning import Learning, fit_to, rough_odds
+from pattern_bounds.patterns.matching.learn.fitting import Learning, fit_to, rough_odds
 from pattern_bounds.patterns.matching.matcher import Matcher, model_of
 from pattern_bounds.patterns.matching.model import MatchModel
 from pattern_bounds.patterns.matching.records import RecordSet
@@ -55,26 +55,25 @@ def learn_model(records: RecordSet, patterns: Ints) -> MatchModel:
     compared = ComparedPairs(records)
     truth = pd.factorize(patterns[compared.records.rows])[0]
     labels = (truth[compared.left] == truth[compared.right]).astype(float)
-    odds = rough_odds(compared)
+    odds, curves = rough_odds(compared), None
     # The second fit keeps the pairs that the first found hard.
     for _ in range(2):
         pairs = TrainingPairs.sampled(compared.levels, labels, odds, MOST_EXAMPLES)
-        curves = fit_to(compared, pairs)
+        curves = fit_to(compared, pairs, start=curves)
         odds = curves(compared.levels)
+    assert curves is not None
     seconds = pd.DataFrame({"pattern": truth, "table": compared.records.tables}).duplicated().sum()
     few_seconds = seconds <= FEW_SECOND_MATCHES * (len(truth) - truth.max() - 1)
     paired = records.links == "one-to-one" or (records.links == "across" and bool(few_seconds))
     offset = 0.0 if len(truth) > MOST_TUNED else _offset(compared, Learning(curves, paired), truth)
-    return model_of(
-        compared, Learning(replace(curves, base=round(curves.base - offset, 3)), paired)
-    )
+    return model_of(compared, Learning(curves.shifted(-offset), paired))
 
 
 def _offset(compared: ComparedPairs, learning: Learning, truth: Ints) -> float:
     unanswered = Constraints(compared.records, PairAnswers.none())
     f1 = []
     for offset in OFFSETS:
-        curves = replace(learning.curves, base=learning.curves.base - offset)
+        curves = learning.curves.shifted(-offset)
         clusters = Linking(compared, curves, learning.paired, unanswered).clusters
         f1.append(bcubed(clusters, truth).f1)
     merit = np.array(f1) * len(truth) / RECORDS_THAT_MATTER - (OFFSETS / OFFSET_SPREAD) ** 2 / 2

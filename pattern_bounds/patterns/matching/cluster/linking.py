@@ -56,20 +56,21 @@ class Linking:
         return odds
 
     def votes(self, left: Ints, right: Ints) -> Floats:
-        """The log-odds as clustering counts them, with what the answers say of the two cores."""
-        votes = np.maximum(self.odds_of(left, right), -MOST_OBJECTION)
-        answers = self.constraints.answers
-        if len(answers):
-            keys, of_answer = np.unique(
-                self.core_keys(answers.left, answers.right), return_inverse=True
-            )
-            said = np.bincount(of_answer, np.where(answers.same, ANSWER_WORTH, -ANSWER_WORTH))
-            wanted = self.core_keys(left, right)
-            places = np.searchsorted(keys[:-1], wanted)
-            votes += said[places] * (
-                (keys[places] == wanted) & (self.cores[left] != self.cores[right])
-            )
+        """The log-odds as clustering counts them."""
+        votes = np.maximum(self.informed_odds(left, right), -MOST_OBJECTION)
         return self._allowed(left, right, votes)
+
+    def informed_odds(self, left: Ints, right: Ints) -> Floats:
+        """The log-odds, with what the answers say of the two records' cores."""
+        odds, answers = self.odds_of(left, right), self.constraints.answers
+        if not len(answers):
+            return odds
+        keys, of_answer = np.unique(self.core_keys(answers.left, answers.right), False, True)
+        said = np.bincount(of_answer, np.where(answers.same, ANSWER_WORTH, -ANSWER_WORTH))
+        wanted = self.core_keys(left, right)
+        places = np.searchsorted(keys[:-1], wanted)
+        across = (keys[places] == wanted) & (self.cores[left] != self.cores[right])
+        return odds + said[places] * across
 
     def core_keys(self, left: Ints, right: Ints) -> Ints:
         return self.compared.key(self.cores[left], self.cores[right])

@@ -8,7 +8,7 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.matching.cluster.linking import Linking
 from pattern_bounds.patterns.matching.features.agreement import EMPTY_GRADE, UNALIKE_GRADE, graded
-from pattern_bounds.patterns.matching.features.comparisons import TOP, Comparison
+from pattern_bounds.patterns.matching.features.comparisons import TOP, FieldMeasure
 from pattern_bounds.patterns.matching.features.fields import Field
 
 # Such a pair's chance of being a match, and how many answers that guess is worth.
@@ -34,7 +34,7 @@ def possible_twins(linking: Linking) -> tuple[Ints, Floats]:
         if not _holds_names(field):
             continue
         differs = grades[place] < UNALIKE_GRADE
-        if (start := Comparison(place, "start")) in compared.comparer.comparisons:
+        if (start := FieldMeasure(place, "start")) in compared.comparer.comparisons:
             # An initial, or a shortened name, is no other name.
             differs &= levels[compared.comparer.comparisons.index(start)] < TOP
         if differs[: len(likely)].sum() <= max(RARE_CONFLICT * len(likely), FEW_CONFLICTS):

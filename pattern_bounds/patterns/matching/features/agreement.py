@@ -10,7 +10,7 @@ from pattern_bounds.patterns.matching.features.comparisons import (
     UNKNOWN,
     WORD_SCALE,
     Comparer,
-    Comparison,
+    FieldMeasure,
     Measure,
 )
 
@@ -43,7 +43,7 @@ def graded(comparer: Comparer, levels: Ints) -> FieldGrades:
     for place, field in enumerate(comparer.fields):
 
         def level(measure: Measure, place: int = place) -> Floats:
-            row = levels[comparer.comparisons.index(Comparison(place, measure))]
+            row = levels[comparer.comparisons.index(FieldMeasure(place, measure))]
             return np.where(row == UNKNOWN, np.float32("nan"), row)
 
         if field.kind == "number":

@@ -54,16 +54,16 @@ WORD_SCALE = 14
 TERMS_AT_ONCE = 2**20
 
 
-class Comparison(NamedTuple):
+class FieldMeasure(NamedTuple):
     """`field` is None for the whole record."""
 
     field: int | None
     measure: Measure
 
 
-def comparisons_of(kinds: Sequence[ColumnKind]) -> list[Comparison]:
-    own = [Comparison(k, measure) for k, kind in enumerate(kinds) for measure in MEASURES[kind]]
-    return [*own, *(Comparison(None, measure) for measure in OF_RECORD)]
+def comparisons_of(kinds: Sequence[ColumnKind]) -> list[FieldMeasure]:
+    own = [FieldMeasure(k, measure) for k, kind in enumerate(kinds) for measure in MEASURES[kind]]
+    return [*own, *(FieldMeasure(None, measure) for measure in OF_RECORD)]
 
 
 class Comparer:
@@ -71,6 +71,7 @@ class Comparer:
 
     def __init__(self, fields: Sequence[Field], units: Sequence[float] | None = None) -> None:
         self.fields, self.records = fields, len(fields[0].codes)
+        self._distinct = int(fields[0].counted.sum())
         self.comparisons = comparisons_of([field.kind for field in fields])
         self.units = [_unit(field) for field in fields] if units is None else list(units)
         self.grams, self.words = TermIndex(fields, grams), TermIndex(fields, words)
@@ -141,7 +142,7 @@ class Comparer:
         rarest = np.zeros(len(left), dtype=np.float32)
         np.maximum.at(rarest, in_common.pairs, self._number_weights[in_common.terms])
         both = self._number_totals[left].any(axis=1) & self._number_totals[right].any(axis=1)
-        yield np.where(both, TOP * rarest / np.log((self.records + 1) / 2), np.nan)
+        yield np.where(both, TOP * rarest / np.log(1 + self._distinct / 2), np.nan)
 
     def _by_field(
         self, ends: tuple[Ints, Ints], shared: SharedTerms, weights: Floats | None
@@ -165,7 +166,7 @@ class Comparer:
     def _of_cells(self, place: int, one: Ints, other: Ints) -> dict[Measure, Floats]:
         field, filled = self.fields[place], (one >= 0) & (other >= 0)
         agreement = np.where(filled, one == other, np.nan)
-        rarity = np.log(self.records / np.maximum(field.counts[one], 1))
+        rarity = np.log(self._distinct / np.maximum(field.counts[one], 1))
         values: dict[Measure, Floats] = {"rarity": LEVELS_PER_NAT * rarity * agreement}
         if field.kind != "number":
             values["spelling"], values["start"] = TOP * agreement, TOP * agreement

@@ -23,7 +23,7 @@ class Field:
     """`codes` index the distinct values, whose last is the empty one: so an empty cell is −1.
 
     `texts` are their standard spellings, `written` one spelling from the file, and `numbers` are
-    NaN where a value is no number or date.
+    NaN where a value is no number or date. Term frequencies are those of the `counted` records.
     """
 
     name: str
@@ -32,11 +32,12 @@ class Field:
     texts: Texts
     written: Texts
     numbers: Floats
+    counted: Bools
 
     @cached_property
     def counts(self) -> Ints:
-        """How many records hold each value; 0 for the empty one."""
-        return np.bincount(self.codes[self.codes >= 0], minlength=len(self.texts))
+        """How many counted records hold each value; 0 for the empty one."""
+        return np.bincount(self.codes[self.counted & (self.codes >= 0)], minlength=len(self.texts))
 
     @cached_property
     def lengths(self) -> Ints:
@@ -91,6 +92,7 @@ def read_field(
         np.append(texts, ""),
         np.append(distinct[firsts], ""),
         np.append(numbers[firsts], np.nan),
+        np.ones(len(cells), dtype=bool),
     )
     return field, hashes[of_row]
 

@@ -36,7 +36,9 @@ def without_placeholders(fields: Sequence[Field]) -> tuple[list[Field], list[Pla
     for field in fields:
         others = [other for other in varied if other is not field]
         codes = _outlying(field, others) if others and len(others) < len(varied) else []
-        found += [Placeholder(field.name, field.written[k], int(field.counts[k])) for k in codes]
+        found += [
+            Placeholder(field.name, field.written[k], int((field.codes == k).sum())) for k in codes
+        ]
         kept.append(field.without(np.isin(field.codes, codes)) if codes else field)
     return kept, found
 
@@ -51,7 +53,9 @@ def _outlying(field: Field, others: Sequence[Field]) -> list[int]:
     # Where even an ordinary value is common, as a year or a postcode is, nothing stands out.
     if not suspects or np.count_nonzero(field.counts) < field.counts.sum() / 10:
         return []
-    strangers = {k: _strangers(np.flatnonzero(field.codes == k), others) for k in commonest}
+    strangers = {
+        k: _strangers(np.flatnonzero(field.counted & (field.codes == k)), others) for k in commonest
+    }
     least = max(FEWEST_STRANGERS, OUTLYING * sorted(strangers.values())[-USUAL_RANK])
     return [code for code in suspects if strangers[code] >= least]
 
@@ -67,4 +71,6 @@ def _strangers(holders: Ints, others: Sequence[Field]) -> float:
             likeness = cpdist(texts[:-1], texts[1:], scorer=Indel.normalized_similarity)
             filled += both
             unalike += both & (likeness <= UNALIKE)
-    return len(holders) * float((3 * unalike > filled).sum()) / max(len(filled), 1)
+    share = float((3 * unalike > filled).sum()) / max(len(filled), 1)
+    # Otherwise they are mostly one large cluster.
+    return len(holders) * share if share > 0.5 else 0

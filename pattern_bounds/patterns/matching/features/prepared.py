@@ -87,8 +87,10 @@ def prepare(records: RecordSet, kinds: Mapping[str, ColumnKind] | None = None) -
         contents = pd.util.hash_array(contents + hashed(field.texts)[field.codes])
     ties = [] if records.ids is None else [hashed(records.ids)]
     rows = np.lexsort((*ties, written, contents, tables, collections))
+    # Identical records count once, or many copies would make their own values look common.
+    counted = ~pd.Series(contents[rows]).duplicated().to_numpy()
     fields, placeholders = without_placeholders(
-        [replace(field, codes=field.codes[rows]) for field, _ in read]
+        [replace(field, codes=field.codes[rows], counted=counted) for field, _ in read]
     )
     return PreparedRecords(
         fields=tuple(fields),

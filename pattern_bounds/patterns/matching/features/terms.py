@@ -55,8 +55,10 @@ class TermIndex:
         records = len(fields[0].codes)
         parts = in_threads(lambda some: self._held(fields, some), slices(records, CELLS_AT_ONCE))
         self.holds = sparse.vstack(parts, format="csr")
-        self.counts = np.bincount(self.holds.indices, minlength=len(firsts))
-        self.idf = np.log((records + 1) / np.maximum(self.counts, 1)).astype(np.float32)
+        counted = fields[0].counted
+        held = self.holds.indices[np.repeat(counted, np.diff(self.holds.indptr))]
+        counts = np.maximum(np.bincount(held, minlength=len(firsts)), 1)
+        self.idf = np.log((counted.sum() + 1) / counts).astype(np.float32)
 
     def totals(self, weights: Floats) -> Floats:
         """Records by fields: the summed weights of each cell's own terms."""

@@ -5,15 +5,19 @@ The model is a logistic regression that adds up one rising curve for each compar
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from scipy.linalg import cholesky, solve_triangular
-from scipy.optimize import nnls
 from scipy.special import expit
-from threadpoolctl import ThreadpoolController
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.matching.features.comparisons import TOP, UNKNOWN, Comparison, Measure
+from pattern_bounds.patterns.matching.features.comparisons import (
+    TOP,
+    UNKNOWN,
+    FieldMeasure,
+    Measure,
+)
+from pattern_bounds.patterns.matching.learn.logistic import Regression
 from pattern_bounds.randomness import stream
 
 # A curve is straight between these levels. Saved models rely on them.
@@ -30,29 +34,35 @@ KNOTS: dict[Measure, tuple[int, ...]] = {
     "cosine": (0, 15, 30, 45, 60, 75, 90, 100),
     "codes": (0, 50, 80, 100),
 }
-MOST_STEPS, SETTLED = 25, 0.02
 MOST_EXAMPLES = 8000
 DIGITS = 3
-_THREADS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
 class Curves:
     """For each comparison, its weight at each knot and then where it is UNKNOWN."""
 
-    comparisons: Sequence[Comparison]
+    comparisons: Sequence[FieldMeasure]
     weights: Sequence[Sequence[float]]
     base: float
 
+    @cached_property
+    def _tables(self) -> Floats:
+        tables = np.empty((len(self.weights), UNKNOWN + 1))
+        for table, comparison, weights in zip(tables, self.comparisons, self.weights, strict=True):
+            table[:] = np.interp(np.arange(UNKNOWN + 1), KNOTS[comparison.measure], weights[:-1])
+            table[UNKNOWN] = weights[-1]
+        return tables
+
     def terms(self, levels: Ints) -> Iterator[Floats]:
         """What each comparison in turn adds to each pair's log-odds."""
-        for comparison, weights, row in zip(self.comparisons, self.weights, levels, strict=True):
-            table = np.interp(np.arange(UNKNOWN + 1), KNOTS[comparison.measure], weights[:-1])
-            table[UNKNOWN] = weights[-1]
-            yield table[row]
+        return (table.take(row) for table, row in zip(self._tables, levels, strict=True))
+
+    def shifted(self, odds: float) -> "Curves":
+        return replace(self, base=round(self.base + float(odds), DIGITS))
 
     def __call__(self, levels: Ints) -> Floats:
-        odds = np.full(levels.shape[1], self.base)
+        odds = np.full(levels.shape[1], float(self.base))
         for term in self.terms(levels):
             odds += term
         return odds
@@ -89,9 +99,16 @@ class TrainingPairs:
 
 
 def fit_curves(
-    comparisons: Sequence[Comparison], pairs: TrainingPairs, penalty: float, prior: Curves | None
+    comparisons: Sequence[FieldMeasure],
+    pairs: TrainingPairs,
+    penalty: float,
+    prior: Curves | None = None,
+    start: Curves | None = None,
 ) -> Curves:
-    """Ridge regression on each curve's rises, none of them negative, about those of `prior`."""
+    """Ridge regression on each curve's rises, none of them negative, about those of `prior`.
+
+    The search begins at `start`, which only saves time.
+    """
     bases = [
         _basis(KNOTS[comparison.measure], row, pairs)
         for comparison, row in zip(comparisons, pairs.levels, strict=True)
@@ -106,12 +123,14 @@ def fit_curves(
     lowest = np.zeros(design.shape[1])
     lowest[ends - 1] = lowest[-1] = -1000
     slopes = np.zeros(len(lowest)) if prior is None else _slopes_of(prior, at_knots)
+    first = slopes if start is None else _slopes_of(start, at_knots)
     # A level that no pair has keeps its weight.
     used = np.r_[np.ptp(design[:, :-1], axis=0) > 0, True]
-    pairs = replace(pairs, offsets=pairs.offsets + (design[0] * slopes)[~used].sum())
-    # One thread keeps the last digits the same.
-    with _THREADS.limit(limits=1):
-        slopes[used] = _newton(design[:, used], pairs, slopes[used], lowest[used], penalty)
+    offsets = pairs.offsets + (design[0] * slopes)[~used].sum()
+    problem = Regression(
+        design[:, used], pairs.labels, pairs.weights, offsets, slopes[used], penalty
+    )
+    slopes[used] = problem.solved(first[used], lowest[used])
     *own, base = np.split(slopes, ends)
     weights = [
         (basis * slope).sum(axis=1).round(DIGITS).tolist()
@@ -143,35 +162,3 @@ def _basis(knots: tuple[int, ...], levels: Ints, pairs: TrainingPairs) -> Floats
     basis[: TOP + 1, :-1] = ramps - middle @ ramps
     basis[UNKNOWN, -1] = 1
     return basis
-
-
-def _newton(
-    design: Floats, pairs: TrainingPairs, prior: Floats, lowest: Floats, penalty: float
-) -> Floats:
-    """Projected Newton steps, for the bounds that scikit-learn's solvers lack."""
-    penalties = np.append(np.full(len(lowest) - 1, penalty), 0.01)
-
-    def loss(slopes: Floats) -> tuple[float, Floats]:
-        odds = design @ slopes.astype(np.float32) + pairs.offsets
-        misfit = pairs.weights @ (np.logaddexp(0, odds) - pairs.labels * odds)
-        return float(misfit + penalties @ (slopes - prior) ** 2 / 2), expit(odds)
-
-    slopes = prior
-    value, chances = loss(slopes)
-    for _ in range(MOST_STEPS):
-        pulls = (pairs.weights * (chances - pairs.labels)).astype(np.float32)
-        spreads = pairs.weights * chances * (1 - chances)
-        telling = spreads > 1e-4
-        scaled = design[telling] * np.sqrt(spreads[telling], dtype=np.float32)[:, None]
-        hessian = (scaled.T @ scaled).astype(float)
-        # The small addition covers the rounding of single precision.
-        root = cholesky(hessian + np.diag(penalties + 1e-5 * np.diag(hessian)))
-        gradient = solve_triangular(root, pulls @ design + penalties * (slopes - prior), trans="T")
-        target = root @ (slopes - lowest) - gradient
-        step = nnls(root, target, maxiter=30 * len(slopes))[0] + lowest - slopes
-        while (tried := loss(slopes + step))[0] > value and np.abs(step).max() > SETTLED:
-            step /= 2
-        slopes, (value, chances) = slopes + step, tried
-        if np.abs(step).max() <= SETTLED:
-            break
-    return np.maximum(slopes, lowest)

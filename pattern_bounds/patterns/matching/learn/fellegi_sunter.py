@@ -27,7 +27,9 @@ USUAL_LINKS = 0.3
 BY_CHANCE = 0.95
 # The words of a text are not independent.
 WORDS_WORTH = 0.6
-# With one field, equal rare values would be no likelier to match than not.
+# A small table understates how rare its values are, so this many other records are imagined.
+IMAGINED_RECORDS = 50
+# With one field, a near copy would be no likelier to match than not.
 LONE_FIELD_WORTH = 1.6
 HOPELESS = -6.0
 # The odds that a match conflicts in a given field lie between these.
@@ -82,11 +84,12 @@ class _MatchWeights:
     def __init__(self, compared: ComparedPairs) -> None:
         seen = _tally(graded(compared.comparer, compared.random_levels).grades, None) + 0.3
         unequal = np.cumsum(seen[:, :EQUAL], axis=1)
-        chance = np.minimum((unequal < BY_CHANCE * unequal[:, -1:]).sum(axis=1), EQUAL - 1)[:, None]
+        chance = np.minimum((unequal < BY_CHANCE * unequal[:, -1:]).sum(axis=1), EQUAL - 2)[:, None]
         self.conflict = np.maximum(chance, UNALIKE_GRADE)
         self._by_chance = np.arange(EMPTY_GRADE) <= chance
         self._u, self._m = self._shares(seen), self._shares(np.tile(USUAL_GRADES, (len(seen), 1)))
         self._pairs = max(compared.records.possible_pairs(), 1)
+        self._rarer = np.log1p(IMAGINED_RECORDS / len(compared.records))
         self._matches = USUAL_LINKS * len(compared.records)
 
     def update(self, grades: Ints, chances: Floats) -> None:
@@ -100,7 +103,9 @@ class _MatchWeights:
             weights[:EQUAL] = np.minimum.accumulate(weights[EQUAL - 1 :: -1])[::-1]
             log_m = log_m[grades]
             # The term frequency adjustment: for an equal value, u is that value's own share.
-            own = np.where(grades == EQUAL, log_m + pairs.rarity[field], weights[grades])
+            own = np.where(
+                grades == EQUAL, log_m + pairs.rarity[field] + self._rarer, weights[grades]
+            )
             near = (grades > self.conflict[field]) & (grades < EMPTY_GRADE)
             total += np.where(near, np.maximum(own, log_m + WORDS_WORTH * pairs.words[field]), own)
         worth = LONE_FIELD_WORTH if len(pairs.grades) == 1 else 1

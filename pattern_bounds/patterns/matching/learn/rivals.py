@@ -13,6 +13,8 @@ CERTAIN = 30.0
 NEGLIGIBLE = -14.0
 # At least this share of a table is taken to have no match.
 FEWEST_UNMATCHED = 0.05
+# A small table is taken to have this many more records, none of them matched.
+UNSEEN_UNMATCHED = 10
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def rivalry(compared: ComparedPairs, odds: Floats, matched: Floats | None = None
     chances = (expit(odds) / 2 if matched is None else matched)[live]
     for _ in range(SETTLING_ROUNDS if matched is None else 1):
         taken = np.bincount(side[np.concatenate(ends)], np.tile(chances, 2), count**2)
-        free = np.maximum(1 - taken / np.maximum(sizes, 1).repeat(count), FEWEST_UNMATCHED)
+        free = np.maximum(1 - taken / (sizes + UNSEEN_UNMATCHED).repeat(count), FEWEST_UNMATCHED)
         gains = -np.log(free)[side]
         gain = gains[ends[0]] + gains[ends[1]]
         losses, claims = _propagate(odds[live] + gain, ends, len(side))

@@ -1,1 +1,1 @@
-"""Scored pairs in, clusters out."""
+"""A model of format 1, or a distance, in; clusters out."""

@@ -1,4 +1,4 @@
-"""From clusters of distinct records to each row's pattern, and how sure that is."""
+"""Scored pairs of distinct records in; each row's cluster, and how sure that is, out."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""A table's distinct records, in an order that depends on their content, and their pair score."""
+"""A model of format 1 and a table in, its distinct records and their pair score out."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field

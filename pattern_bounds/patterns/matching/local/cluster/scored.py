@@ -1,4 +1,4 @@
-"""The pairs of records that have been scored so far."""
+"""Distinct records in, their candidate pairs and scores out."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Values such as 000-0000 or "unknown", which many unrelated records share."""
+"""Columns in, the same without placeholders such as 000-0000 out."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Moves the held-out threshold to suit the new records: false links grow with their number."""
+"""A held-out threshold and new records' scores in, a threshold that suits their number out."""
 
 from typing import Annotated
 

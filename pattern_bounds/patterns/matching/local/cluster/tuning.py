@@ -1,4 +1,4 @@
-"""Chooses the threshold for B-cubed F1 on held-out labelled patterns."""
+"""A distance and held-out labelled records in, the threshold with the best B-cubed F1 out."""
 
 import numpy as np
 from scipy.optimize import minimize
@@ -18,7 +18,7 @@ from pattern_bounds.patterns.matching.local.cluster.threshold import (
     expected_links,
     rivals_in,
 )
-from pattern_bounds.patterns.matching.local.features.saved import Learned, PairModel
+from pattern_bounds.patterns.matching.local.features.saved import Distance
 from pattern_bounds.patterns.matching.local.learn.split import pairs_within
 from pattern_bounds.progress import tracked
 from pattern_bounds.reading.table import Table
@@ -35,13 +35,13 @@ SLOPE_SPREAD, EVEN_SPREAD = 0.4, 10.0
 TRUE_SCORES_KEPT = 200
 
 
-def tune(model: PairModel, table: Table, held_out: Patterns) -> Tuning:
+def tune(model: Distance, table: Table, held_out: Patterns) -> Tuning:
     # The order of patterns is that of a hash, so the first are a random sample.
     data = held_out.take(held_out.patterns.starts[held_out.pattern] < MOST_RECORDS)
     pairs = CandidatePairs(read_records(model, table, data.rows, data.collection))
     truth = data.pattern[pairs.records.first_rows]
     is_true = truth[pairs.left] == truth[pairs.right]
-    guess = _first_guess(model, pairs.scores, is_true, rivals_in(data.collection))
+    guess = _first_guess(pairs.scores, is_true)
     even, slope = _calibrate(pairs.scores, is_true, _weights(pairs, truth), guess)
     thresholds = even + OFFSETS / slope
     f1 = np.array(
@@ -84,10 +84,7 @@ def _weights(pairs: CandidatePairs, truth: Ints) -> Floats:
     return 2 / np.maximum(np.maximum(sizes[pairs.left], sizes[pairs.right]), 2)
 
 
-def _first_guess(model: PairModel, scores: Floats, is_true: Bools, rivals: float) -> Judge:
-    if isinstance(model, Learned):
-        # The score is already in log-odds, and about one rival is a true pair.
-        return Judge(float(np.log(rivals)), 1.0)
+def _first_guess(scores: Floats, is_true: Bools) -> Judge:
     distances = -scores[is_true] if is_true.any() else -scores
     usual = max(float(np.median(distances)), 1e-150) if len(distances) else 1.0
     return Judge(-2 * usual, 3 / usual)

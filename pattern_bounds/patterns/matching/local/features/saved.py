@@ -36,13 +36,15 @@ class Rarity(Record):
 class LearnedColumn(Record):
     """`unit` is half of the smallest gap that matters between numbers, `gap` a usual true one.
 
-    With `keeps_misfits`, a code or date that cannot be read is still compared as text.
+    With `keeps_misfits`, a code or date that cannot be read is still compared as text. Without
+    `keeps_marks`, as in models of format 1, vowel signs are dropped like punctuation.
     """
 
     name: str
     kind: ColumnKind
     spelling: SpellingName | None = None
     keeps_misfits: bool = False
+    keeps_marks: bool = False
     unit: float = Field(1.0, gt=0)
     gap: float = Field(0.0, ge=0)
     values: Rarity = Rarity()

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -74,7 +74,8 @@ def read_fitted(
     kind, spelling = column_kind(cells[fit_members], table.context.options, thorough)
     if spelling is not None and spelling.guess:
         table.context.guess(*spelling.guess)
-    return _read(name, cells, kind, spelling, thorough and kind in ("code", "date"))
+    keeps_misfits = thorough and kind in ("code", "date")
+    return _read(name, cells, kind, spelling, keeps_misfits, keeps_marks=True)
 
 
 def read_learned(table: Table, name: str, rows: Ints, column: LearnedColumn) -> Values:
@@ -86,12 +87,20 @@ def read_learned(table: Table, name: str, rows: Ints, column: LearnedColumn) -> 
         spelling = respelled(column.spelling, sample, table.context.options)
         if spelling.guess:
             table.context.guess(*spelling.guess)
-    return _read(column.name, cells, column.kind, spelling, column.keeps_misfits)
+    return _read(
+        column.name, cells, column.kind, spelling, column.keeps_misfits, column.keeps_marks
+    )
 
 
 def _read(
-    name: str, cells: Texts, kind: ColumnKind, spelling: Spelling | None, keeps_misfits: bool
+    name: str,
+    cells: Texts,
+    kind: ColumnKind,
+    spelling: Spelling | None,
+    keeps_misfits: bool,
+    keeps_marks: bool,
 ) -> Values:
+    words = partial(_words, keeps_marks=keeps_marks)
     place_of, distinct = pd.factorize(cells)
     missing = unread = is_missing(distinct)
     numbers = np.full(len(distinct), np.nan)
@@ -104,8 +113,8 @@ def _read(
         codes, texts = pd.factorize(numbers)[0], distinct[:0]
     else:
         plain = _standard_dates(numbers) if kind == "date" else distinct
-        simplified = np.array(list(map(SIMPLIFY.get(kind, _words), plain)), dtype=object)
-        simplified[unread & ~empty] = list(map(_words, distinct[unread & ~empty]))
+        simplified = np.array(list(map(SIMPLIFY.get(kind, words), plain)), dtype=object)
+        simplified[unread & ~empty] = list(map(words, distinct[unread & ~empty]))
         simplified[empty] = None
         codes, texts = pd.factorize(simplified)
     return Values(
@@ -127,11 +136,14 @@ def _standard_dates(days: Floats) -> Texts:
     return np.array([text.removesuffix("T00:00:00") for text in seconds.astype(str)], dtype=object)
 
 
-def _words(text: str) -> str:
+def _words(text: str, keeps_marks: bool) -> str:
     """Without case, accents or punctuation, unless punctuation is all there is."""
-    if not text.isascii():
-        text = ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-    return PUNCTUATION.sub(" ", text.casefold()).strip() or text.strip() or "?"
+    if text.isascii():
+        return PUNCTUATION.sub(" ", text.casefold()).strip() or text.strip() or "?"
+    text = ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    kinds = "LMN" if keeps_marks else "LN"
+    letters = (sign if unicodedata.category(sign)[0] in kinds else " " for sign in text.casefold())
+    return " ".join("".join(letters).split()) or text.strip() or "?"
 
 
 def _digits(text: str) -> str:

@@ -39,6 +39,7 @@ def summarise(values: Values, split: TrainingRecords, true_pairs: Pairs) -> Lear
         kind=values.kind,
         spelling=values.spelling,
         keeps_misfits=values.keeps_misfits,
+        keeps_marks=True,
         unit=unit,
         gap=gap,
         values=common_values,

@@ -83,10 +83,3 @@ def sorted_distinct(values: np.ndarray) -> np.ndarray:
     """Sorts in place, where `np.unique` would copy."""
     values.sort()
     return values[np.r_[True, values[1:] != values[:-1]][: len(values)]]
-
-
-def highest(scores: Floats, count: int) -> Ints:
-    """The places of the `count` highest scores, best first. Ties go to the lower place."""
-    lowest = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
-    places = np.r_[np.flatnonzero(scores > lowest), np.flatnonzero(scores == lowest)][:count]
-    return places[np.argsort(-scores[places], kind="stable")]

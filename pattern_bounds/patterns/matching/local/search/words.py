@@ -52,9 +52,6 @@ class Words:
         letters = self.letters[firsts[:, None] + np.arange(size)].ravel()
         return _run_hashes(letters, np.full(len(firsts), size)), np.tile(self.cells[longer], 2)
 
-    def spelled(self) -> list[str]:
-        return self.letters.astype("<u4").tobytes().decode("utf-32-le").split()
-
 
 def split_words(cells: Texts) -> Words:
     """Without case, accents or punctuation."""

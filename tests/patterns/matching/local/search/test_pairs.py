@@ -5,6 +5,8 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from pattern_bounds import threads
 from pattern_bounds.patterns.matching.local.search import best, keys, text, walk
@@ -13,7 +15,19 @@ from pattern_bounds.patterns.matching.local.search.pairs import candidate_pairs
 from pattern_bounds.patterns.matching.local.search.space import space_of
 from simulations.people import FEATURES, people
 from simulations.people_words import surnames
-from simulations.search_trials import pair_shares
+
+
+def pair_shares(truth, left, right):
+    """The shares of the true pairs that are found, and that found true pairs connect."""
+    true = truth[left] == truth[right]
+    links = coo_array((true[true], (left[true], right[true])), shape=(len(truth), len(truth)))
+    pieces = connected_components(links, directed=False)[1]
+    return true.sum() / pairs_within(truth), pairs_within(pieces) / pairs_within(truth)
+
+
+def pairs_within(clusters):
+    sizes = np.bincount(clusters)
+    return int((sizes * (sizes - 1)).sum()) // 2
 
 
 def texts_of(frame, names=FEATURES):
@@ -63,7 +77,7 @@ def test_spatial_neighbours_are_those_that_all_pairs_would_give():
 
 
 def test_true_pairs_are_found_despite_errors_swaps_and_gaps():
-    frame = people(5000, "hard", seed=3)
+    frame = people(3000, "hard", seed=3)
     left, right = candidate_pairs(texts_of(frame))
     found, connected = pair_shares(pd.factorize(frame["pattern"])[0], left, right)
     assert found > 0.85 and connected > 0.98

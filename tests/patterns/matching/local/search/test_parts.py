@@ -23,7 +23,8 @@ def literal_words(cell):
 def test_words_are_split_as_a_loop_would(cells):
     words = split_words(np.array(cells, dtype=object))
     expected = [(place, word) for place, cell in enumerate(cells) for word in literal_words(cell)]
-    assert list(zip(words.cells.tolist(), words.spelled(), strict=True)) == expected
+    spelled = "".join(map(chr, words.letters)).split()
+    assert list(zip(words.cells.tolist(), spelled, strict=True)) == expected
 
 
 @given(CELLS, CELLS)

@@ -1,0 +1,70 @@
+"""Compared pairs across tables in, match weights out, with no labels.
+
+If a record has at most one match in a table, its runners-up show what look-alikes are like.
+"""
+
+import numpy as np
+from scipy.special import expit
+
+from pattern_bounds.arrays import Floats
+from pattern_bounds.patterns.matching.compared import ComparedPairs
+from pattern_bounds.patterns.matching.features.comparisons import TOP
+from pattern_bounds.patterns.matching.learn.curves import Curves, TrainingPairs
+from pattern_bounds.patterns.matching.learn.fellegi_sunter import match_chances
+from pattern_bounds.patterns.matching.learn.fitting import cosines, fit_to, rough_odds
+from pattern_bounds.patterns.matching.learn.rivals import margins, rivalry, slots
+from pattern_bounds.progress import tracked
+
+FEWEST_ROUNDS, MOST_ROUNDS = 8, 16
+# A pair starts at even odds if it closes this share of the gap between its best rival and equality.
+CLEAR_LEAD, LEAD_SLOPE = 0.2, 12
+# Such a lead, or clear leads for this share of a table, are more than relatives have.
+SURE_LEAD, MOSTLY_LED = 0.7, 0.4
+# Fields of at most this many words each hold one fact.
+FEW_WORDS = 4
+# From a cautious start, EM stops short by about these log-odds, where this share or more match.
+LENIENCE, MANY_MATCHED = 0.6, 0.15
+# Records this alike are near copies. If many have two such in one table, links are not paired.
+NEAR_COPY, MANY_SECOND_COPIES = 75, 0.2
+
+
+def is_paired(compared: ComparedPairs) -> bool:
+    """Whether a record seldom has two matches in one table."""
+    if compared.records.links != "across":
+        return compared.records.links == "one-to-one"
+    near = cosines(compared) >= NEAR_COPY
+    copies = map(np.bincount, slots(compared, compared.left[near], compared.right[near]))
+    return all((counts > 1).sum() <= MANY_SECOND_COPIES * (counts > 0).sum() for counts in copies)
+
+
+def from_best_matches(compared: ComparedPairs) -> Curves:
+    """EM: the curves are fitted to the chances, and the chances follow from curves and rivals."""
+    chances, odds, curves = _first_chances(compared), rough_odds(compared), None
+    for turn in tracked(range(1, MOST_ROUNDS + 1), "Learning"):
+        before = _share_matched(compared, chances)
+        curves = fit_to(
+            compared, TrainingPairs.sampled(compared.levels, chances, odds), None, curves
+        )
+        odds = curves(compared.levels)
+        chances = expit(odds + rivalry(compared, odds, chances).of_pairs)
+        # Where there are no matches, the links die out, but slowly.
+        if turn >= FEWEST_ROUNDS and _share_matched(compared, chances) >= 0.999 * before:
+            break
+    assert curves is not None
+    return curves.shifted(LENIENCE * min(_share_matched(compared, chances) / MANY_MATCHED, 1) ** 2)
+
+
+def _first_chances(compared: ComparedPairs) -> Floats:
+    lead, rival = margins(compared, cosines(compared))
+    lead = lead / (TOP + 5 - rival)
+    chances = (lead > 0) * expit(LEAD_SLOPE * (lead - CLEAR_LEAD))
+    fields = compared.records.fields
+    factual = len(fields) > 2 and all(field.mean_words <= FEW_WORDS for field in fields)
+    if factual and _share_matched(compared, chances) < MOSTLY_LED:
+        # A lone housemate leads clearly too, but conflicts in some of the facts.
+        return chances * np.maximum(match_chances(compared), lead >= SURE_LEAD)
+    return chances
+
+
+def _share_matched(compared: ComparedPairs, chances: Floats) -> float:
+    return float((chances > 0.5).sum() / max(np.bincount(compared.records.tables).min(), 1))
