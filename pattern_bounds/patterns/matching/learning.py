@@ -23,6 +23,7 @@ YES_WEIGHT = 1.3
 GROUPED_GUESS, PAIRED_GUESS = 25, 120
 # They are worth far less if more than the usual share of answers go against such log-odds.
 SURPRISE, USUAL_SURPRISES, DISTRUST = 1.5, 0.15, 10
+FEW_ANSWERS = 15
 MOST_SPOKEN_FOR = 4
 
 
@@ -49,7 +50,10 @@ def with_answers(compared: ComparedPairs, before: Learning, constraints: Constra
     doubtful = 4 * float((guess.weights * guess.labels * (1 - guess.labels)).sum())
     answered = _answered(linking)
     odds = before.curves(answered.levels) + answered.offsets
-    surprises = np.average(odds * (answered.labels - 0.5) < -SURPRISE / 2, weights=answered.weights)
+    surprising = odds * (answered.labels - 0.5) < -SURPRISE / 2
+    surprises = (
+        answered.weights @ surprising / (answered.weights.sum() + ANSWER_WEIGHT * FEW_ANSWERS)
+    )
     worth = ANSWER_WEIGHT * (PAIRED_GUESS if before.paired else GROUPED_GUESS)
     trust = min(1, worth / max(doubtful, 1))
     trust *= np.exp(-DISTRUST * max(surprises - USUAL_SURPRISES, 0))

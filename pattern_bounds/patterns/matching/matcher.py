@@ -19,6 +19,8 @@ from pattern_bounds.patterns.matching.result import Matching
 
 SETTLING_ROUNDS = 10
 LEAST_SIZE_EFFECT = 0.25
+# The search keeps a fixed number of neighbours, so it sees only part of their growth.
+UNSEEN_MISSES = 1.4
 # Pairs with log-odds between these are near misses.
 NEAR_MISSES = (-5.0, -1.0)
 
@@ -70,7 +72,7 @@ def _adapted(model: MatchModel, compared: ComparedPairs) -> Learning:
     odds = curves(compared.levels)
     # Strangers grow with the data, but relatives do not. The near misses show which there are.
     growth = np.log(_rivals(compared) / learned.rivals)
-    crowding = np.log(_near_misses(compared, odds) / learned.near_misses)
+    crowding = UNSEEN_MISSES * np.log(_near_misses(compared, odds) / learned.near_misses)
     for_size = shift = np.clip(crowding, *sorted((LEAST_SIZE_EFFECT * growth, growth)))
     odds = odds[odds > shift - 30]
     for _ in range(SETTLING_ROUNDS):

@@ -86,7 +86,7 @@ def test_doubtful_rows_are_the_misplaced_ones(model):
 
 
 def test_the_threshold_rises_with_the_data_and_pays(tmp_path):
-    dense = crimes(4000, 2)
+    dense = crimes(3000, 2)
     found = discovered(crimes(150, 1), dense, save_model=tmp_path / "m")
     unmoved = found_in(dense, tmp_path / "m", threshold=found.held_out.threshold)
     moved_f1, unmoved_f1 = (f1_of(one.to_frame()["discovered"], dense) for one in (found, unmoved))

@@ -52,7 +52,8 @@ def match_chances(compared: ComparedPairs) -> Floats:
         return chances
     first, conflicting = expit(model.odds(pairs)), pairs.grades <= model.conflict
     conflicting[_unreliable(compared, conflicting, first)] = False
-    conflicts = _Conflicts(conflicting, compared.left[kept], compared.right[kept])
+    left, right, contents = compared.left[kept], compared.right[kept], compared.records.contents
+    conflicts = _Conflicts(conflicting & (contents[left] != contents[right]), left, right)
     look_alikes = min(
         UNSEEN_LOOK_ALIKES * (first - conflicts.limited(first)).sum(),
         MOST_UNSEEN * len(compared.records),
@@ -84,7 +85,7 @@ class _MatchWeights:
     def __init__(self, compared: ComparedPairs) -> None:
         seen = _tally(graded(compared.comparer, compared.random_levels).grades, None) + 0.3
         unequal = np.cumsum(seen[:, :EQUAL], axis=1)
-        chance = np.minimum((unequal < BY_CHANCE * unequal[:, -1:]).sum(axis=1), EQUAL - 2)[:, None]
+        chance = np.minimum((unequal < BY_CHANCE * unequal[:, -1:]).sum(axis=1), EQUAL - 1)[:, None]
         self.conflict = np.maximum(chance, UNALIKE_GRADE)
         self._by_chance = np.arange(EMPTY_GRADE) <= chance
         self._u, self._m = self._shares(seen), self._shares(np.tile(USUAL_GRADES, (len(seen), 1)))

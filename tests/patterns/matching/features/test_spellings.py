@@ -15,7 +15,10 @@ def test_a_cell_in_another_unit_does_not_change_how_the_others_are_read():
 
 
 def test_the_spelling_of_dates_does_not_change_the_bound():
-    frame = pd.read_csv(Path(__file__).parents[4] / "sample_data" / "crimes.csv", nrows=150)
-    days, expected = pd.to_datetime(frame["date"]), individual(frame).candidates
-    for spelling in ("%m/%d/%Y", "%d.%m.%Y", "%d %b %Y"):
-        assert individual(frame.assign(date=days.dt.strftime(spelling))).candidates == expected
+    frame = pd.read_csv(Path(__file__).parents[4] / "sample_data" / "crimes.csv", nrows=300)
+    days = pd.to_datetime(frame["date"])
+    for spelling in ("%Y-%m-%d", "%m/%d/%Y", "%d %b %Y", "%d.%m.%Y"):
+        cells = days.dt.strftime(spelling).to_numpy(object)
+        read = best_spelling(cells, FileOptions()).read(cells)
+        assert np.array_equal(read, (days - pd.Timestamp(0)).dt.days)
+    assert individual(frame.assign(date=cells)).candidates == individual(frame).candidates
