@@ -50,6 +50,9 @@ def compose(result: Comparison) -> Figure:
     grid = figure.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]
     for axes, (_, draw) in zip(grid, panels, strict=True):
         draw(axes, result)
+    lines_drawn = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in grid)
+    if keys := {label: handle for panel in lines_drawn for handle, label in panel}:
+        figure.legend(keys.values(), keys.keys(), loc="outside lower center", ncols=4)
     return figure
 
 
@@ -143,7 +146,6 @@ def _draw_band(band: Band, axes: Axes, result: Comparison) -> None:
         _frame_coverage(axes, band, result)
     else:
         _frame_lead(axes, band, result)
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 0.97), ncols=3)
 
 
 def _frame_lead(axes: Axes, band: Band, result: Comparison) -> None:

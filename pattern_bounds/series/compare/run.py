@@ -18,7 +18,7 @@ from pattern_bounds.series.compare.judging.checks import (
     find_reversal,
     series_move_together,
 )
-from pattern_bounds.series.compare.judging.coverage import all_hits, coverage_of
+from pattern_bounds.series.compare.judging.coverage import Hits, all_hits, coverage_of
 from pattern_bounds.series.compare.judging.gate import GateMarks, gate_of
 from pattern_bounds.series.compare.judging.pairs import JudgedPair, Rules, judge
 from pattern_bounds.series.compare.options import CompareOptions
@@ -30,6 +30,7 @@ from pattern_bounds.series.compare.result import (
 )
 from pattern_bounds.series.compare.scoring.groups import groups_of
 from pattern_bounds.series.compare.sections import config_of, data_of, layout_of
+from pattern_bounds.series.compare.wording.terms import unusualness
 from pattern_bounds.series.data.columns import find_baseline
 from pattern_bounds.series.data.losses import LOSS_TITLES
 
@@ -150,10 +151,12 @@ def _groups(backtest: Backtest, rules: Rules, by: str) -> tuple[GroupComparison,
 
 def _coverage(backtest: Backtest, options: CompareOptions) -> tuple[list[Coverage], list[Band]]:
     coverage: list[Coverage] = []
-    drawn: list[Band] = []
+    drawn: list[Hits] = []
     if backtest.forecasts is not None:
         for hits in all_hits(backtest.cells, backtest.forecasts, backtest.sample, options.delta):
             coverage.append(coverage_of(hits))
-            if options.plot is not None and len(drawn) < bands.INTERVALS_DRAWN:
-                drawn.append(bands.coverage_band(backtest.cells.timeline, hits))
-    return coverage, drawn
+            if options.plot is not None:
+                drawn = sorted(
+                    [*drawn, hits], key=lambda one: unusualness(one.level, one.quantile)
+                )[: bands.INTERVALS_DRAWN]
+    return coverage, [bands.coverage_band(backtest.cells.timeline, hits) for hits in drawn]

@@ -37,7 +37,7 @@ def data_of(backtest: Backtest) -> ForecastData:
         )
     if origins.pending:
         late = counted(origins.pending, "origin")
-        table.context.guess(f"Left out {late} at the end, whose outcomes are not all due.")
+        table.context.guess(f"Verdicts leave out {late} at the end, with outcomes still due.")
     return ForecastData(
         sha256=table.file.sha256,
         rows=table.file.rows,

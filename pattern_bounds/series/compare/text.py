@@ -21,7 +21,6 @@ OVERVIEW_ROWS = 8
 FEWEST_ROWS = 2
 # A blank line, a title, a header and its rule.
 TABLE_LINES = 4
-USUAL_LEVEL = 85
 
 
 def show(result: Comparison, options: ResultOptions) -> None:
@@ -91,9 +90,7 @@ def _main_coverage(result: Comparison) -> list[Coverage]:
     names = [model.name.removesuffix("-median") for model in terms.ranked(result.models)[:2]]
     owns = ([one for one in result.coverage if one.model == name] for name in names)
     return [
-        min(own, key=lambda one: (one.quantile is None, abs((one.level or 0) - USUAL_LEVEL)))
-        for own in owns
-        if own
+        min(own, key=lambda one: terms.unusualness(one.level, one.quantile)) for own in owns if own
     ]
 
 

@@ -160,6 +160,14 @@ def test_a_late_third_model_does_not_excuse_skips_nor_win_by_easy_rows():
     assert "picky" not in {lead.favours for lead in result.leads}
 
 
+def test_a_model_ranks_behind_the_one_that_beats_it_on_their_rows():
+    easy = np.arange(40) >= 20
+    table = errors(
+        best=np.where(easy, 1, 50), part=np.where(easy, 1.2, np.nan), old=np.where(easy, 9, 55)
+    )
+    assert [model.rank for model in compare(table).models] == [1, 2, 3]
+
+
 def test_models_that_share_no_row_are_no_pair():
     first = np.arange(40) < 20
     result = compare(errors(a=np.where(first, 1, np.nan), b=np.where(first, np.nan, 1.5), c=2))

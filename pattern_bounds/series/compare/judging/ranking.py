@@ -3,6 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
 
 from pattern_bounds.series.compare.scoring.sample import ScoredRows
 from pattern_bounds.series.compare.scoring.scores import Scores
@@ -14,7 +17,7 @@ CLOSE = 1e-9
 def ranking(
     sample: ScoredRows, models: Sequence[int], pairs: Sequence[tuple[int, int]]
 ) -> list[int]:
-    """By each model's mean relative advantage over its rivals, each on the rows that both have.
+    """By the rivals that each model is ahead of on the rows of both, and then by how far.
 
     With no gaps, that is the order of the scores. With gaps, easy rows flatter no model.
     """
@@ -27,7 +30,8 @@ def ranking(
     if len(pairs) == len(models) - 1 > 1:
         # A baseline met every model, and stands at 0 among them.
         advantages[pairs[0][1]] = [0.0]
-    return sorted(models, key=lambda model: -math.fsum(advantages[model]) / len(advantages[model]))
+    behind = {model: [-ahead for ahead in advantages[model]] for model in models}
+    return sorted(models, key=lambda model: (fmean(np.sign(behind[model])), fmean(behind[model])))
 
 
 def _advantage(scores: Scores, model: int, rival: int) -> float:

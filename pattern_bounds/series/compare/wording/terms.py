@@ -18,6 +18,7 @@ from pattern_bounds.series.data.metrics import METRICS
 # A lead that is certainly a smaller share of the loss is no reason to choose a model.
 TRIFLE = 1e-3
 NAMED = 3
+USUAL_LEVEL = 85
 
 
 def loss_name(result: Comparison) -> str:
@@ -78,6 +79,11 @@ def is_trifling(lead: PairLead) -> bool:
     if lead.share is None:
         return lead.lower == lead.upper
     return max(-lead.share.lower, lead.share.upper) < TRIFLE
+
+
+def unusualness(level: float | None, quantile: float | None) -> tuple[bool, float]:
+    """Orders coverages for showing: lone quantiles, and then the levels nearest 80% and 90%."""
+    return quantile is None, abs((level or 0) - USUAL_LEVEL)
 
 
 def won_by(lead: PairLead, name: str) -> str:
