@@ -25,7 +25,10 @@ def notices_of(records: PreparedRecords, clusters: Ints) -> Iterator[Notice]:
         text = f"Counted as empty, since many unrelated records share it: {_some(named)}."
         yield Notice(id="common-value", text=text)
     if len(np.unique(clusters)) == len(clusters):
-        text = "No duplicates were found. If you know of some, give a few with --answers."
+        text = (
+            "No duplicates were found. If there are some, leave out the columns in which they "
+            "differ with --features, or give a few with --answers."
+        )
         yield Notice(id="no-duplicates", text=text)
 
 

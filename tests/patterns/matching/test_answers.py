@@ -4,7 +4,8 @@ import pytest
 
 from pattern_bounds.patterns.matching.matcher import Matcher
 from simulations.people import people
-from tests.patterns.matching.cases import answered, answers_of, f1_of, records_of, stacked, truth_of
+from simulations.record_sets import answered, records_of, truth_of
+from tests.patterns.matching.cases import answers_of, f1_of, stacked
 
 PEOPLE, TABLES = people(500, "hard", 1), stacked(400)
 
@@ -18,9 +19,9 @@ def matchers():
 
 
 def test_answers_help_and_no_pair_is_asked_twice(matchers):
-    found, triples = answered(matchers["all"], truth_of(PEOPLE), rounds=2, count=40)
+    found, given = answered(matchers["all"], truth_of(PEOPLE), rounds=2, count=40)
     assert f1_of(found[-1], PEOPLE) > f1_of(found[0], PEOPLE) + 0.03
-    assert len({frozenset(triple[:2]) for triple in triples}) == 80
+    assert len(set(map(frozenset, zip(given.left, given.right, strict=True)))) == 80
 
 
 @pytest.mark.parametrize("links", ["all", "one-to-one"])

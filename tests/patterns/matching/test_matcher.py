@@ -10,7 +10,8 @@ from pattern_bounds.patterns.matching.model import MatchModel
 from pattern_bounds.patterns.matching.search import keys
 from pattern_bounds.patterns.matching.training import train
 from simulations.people import Noise, people
-from tests.patterns.matching.cases import f1_of, records_of, stacked, truth_of
+from simulations.record_sets import records_of, truth_of
+from tests.patterns.matching.cases import f1_of, stacked
 
 PEOPLE, TABLES = people(600, "easy", 1), stacked(900)
 
@@ -64,6 +65,17 @@ def test_neither_order_nor_names_nor_chunks_change_anything(found, monkeypatch):
 def test_with_one_record_of_each_entity_none_is_invented(frame, links):
     found = matched(frame.sample(frac=1, random_state=0).drop_duplicates("pattern"), links)
     assert np.mean(np.bincount(found.clusters)[found.clusters] > 1) <= 0.01
+
+
+def test_columns_that_describe_the_row_and_not_the_person_do_no_harm():
+    rng, count = np.random.default_rng(0), len(PEOPLE)
+    orders = PEOPLE.assign(
+        placed=(np.datetime64("2020-01-01") + rng.integers(1500, size=count)).astype(str),
+        amount=rng.lognormal(3, 1, count).round(2),
+        order=[f"A{number}" for number in rng.integers(10**7, size=count)],
+        shop=rng.choice(["north", "south", "east", "west", "web"], count),
+    )
+    assert f1_of(matched(orders), orders) > 0.88
 
 
 def test_a_lone_exact_copy_is_found():

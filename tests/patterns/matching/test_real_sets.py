@@ -1,8 +1,8 @@
 import pytest
 
 from pattern_bounds.patterns.matching.matcher import Matcher
-from simulations.record_sets import read_set
-from tests.patterns.matching.cases import f1_of, records_of
+from simulations.record_sets import read_set, records_of
+from tests.patterns.matching.cases import f1_of
 
 
 @pytest.mark.parametrize(

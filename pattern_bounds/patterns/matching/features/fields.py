@@ -52,6 +52,13 @@ class Field:
         return 1 + float(np.mean([text.count(" ") for text in self.texts[:CELLS_TO_JUDGE]]))
 
     @cached_property
+    def is_wordy(self) -> bool:
+        """Whether it holds names or phrases, and not categories or serial numbers."""
+        some = self.texts[: min(CELLS_TO_JUDGE, len(self.texts) - 1)]
+        held = sum(any(map(str.isalpha, text.split())) for text in some)
+        return self.kind == "text" and 2 * held > len(some)
+
+    @cached_property
     def collision(self) -> float:
         """The chance that two filled cells are equal."""
         filled = float(self.counts.sum())

@@ -16,7 +16,8 @@ from pattern_bounds.patterns.matching.features.text import hashed
 from pattern_bounds.patterns.matching.records import Links, RecordSet
 from pattern_bounds.progress import tracked
 
-MOST_FIELDS = 250
+# Learning takes time in proportion to the square of this.
+MOST_FIELDS = 40
 FEWEST_TO_JUDGE = 6
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|rowid|rownum)$|^(id[\W_]|unnamed: \d+$)"
@@ -61,11 +62,6 @@ class PreparedRecords:
 def prepare(records: RecordSet, kinds: Mapping[str, ColumnKind] | None = None) -> PreparedRecords:
     """`kinds` are a model's columns, in its order. Without them, all that can tell are used."""
     names = list(records.columns if kinds is None else kinds)
-    if not names or len(names) > MOST_FIELDS:
-        raise InputError(
-            f"Records are compared by 1 to {MOST_FIELDS} columns, not {len(names):,}. Name them "
-            "with --features."
-        )
     read, left_out = [], {}
     for name in tracked(names, "Reading columns"):
         kind = None if kinds is None else kinds[name]
@@ -75,9 +71,14 @@ def prepare(records: RecordSet, kinds: Mapping[str, ColumnKind] | None = None) -
             left_out[name] = reason
         else:
             read.append((field, hashes))
+        if len(read) > MOST_FIELDS:
+            least = min(range(len(read)), key=lambda k: (_worth(read[k][0]), read[k][1].sum()))
+            left_out[read.pop(least)[0].name] = f"not among the {MOST_FIELDS} most telling"
     if not read:
         reasons = "; ".join(f"{name!r}: {reason}" for name, reason in list(left_out.items())[:8])
-        raise InputError(f"No column can tell records apart ({reasons}). Add some that do.")
+        raise InputError(
+            f"No column can tell records apart ({reasons or 'none'}). Add some that do."
+        )
     if kinds is None:
         read.sort(key=lambda both: (both[0].mean_length, int(both[1].sum())))
     collections = _codes(records.collections, len(tables))
@@ -104,6 +105,10 @@ def prepare(records: RecordSet, kinds: Mapping[str, ColumnKind] | None = None) -
         left_out=left_out,
         placeholders=tuple(placeholders),
     )
+
+
+def _worth(field: Field) -> float:
+    return float(-np.log(field.collision) * field.counts.sum())
 
 
 def _codes(given: Ints | None, rows: int) -> Ints:

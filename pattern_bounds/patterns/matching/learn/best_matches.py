@@ -34,7 +34,9 @@ def is_paired(compared: ComparedPairs) -> bool:
         return compared.records.links == "one-to-one"
     near = cosines(compared) >= NEAR_COPY
     copies = map(np.bincount, slots(compared, compared.left[near], compared.right[near]))
-    return all((counts > 1).sum() <= MANY_SECOND_COPIES * (counts > 0).sum() for counts in copies)
+    # Where near copies are few beside the clear leads, they say nothing of the rest.
+    led = np.count_nonzero(_leads(compared) >= CLEAR_LEAD) / 2
+    return all((n > 1).sum() <= MANY_SECOND_COPIES * max((n > 0).sum(), led) for n in copies)
 
 
 def from_best_matches(compared: ComparedPairs) -> Curves:
@@ -55,8 +57,7 @@ def from_best_matches(compared: ComparedPairs) -> Curves:
 
 
 def _first_chances(compared: ComparedPairs) -> Floats:
-    lead, rival = margins(compared, cosines(compared))
-    lead = lead / (TOP + 5 - rival)
+    lead = _leads(compared)
     chances = (lead > 0) * expit(LEAD_SLOPE * (lead - CLEAR_LEAD))
     fields = compared.records.fields
     factual = len(fields) > 2 and all(field.mean_words <= FEW_WORDS for field in fields)
@@ -64,6 +65,11 @@ def _first_chances(compared: ComparedPairs) -> Floats:
         # A lone housemate leads clearly too, but conflicts in some of the facts.
         return chances * np.maximum(match_chances(compared), lead >= SURE_LEAD)
     return chances
+
+
+def _leads(compared: ComparedPairs) -> Floats:
+    lead, rival = margins(compared, cosines(compared))
+    return lead / (TOP + 5 - rival)
 
 
 def _share_matched(compared: ComparedPairs, chances: Floats) -> float:

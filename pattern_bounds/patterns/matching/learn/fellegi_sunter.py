@@ -6,8 +6,7 @@ fields count only as far as the pairs with no conflict can account for them.
 """
 
 import numpy as np
-import pandas as pd
-from scipy.special import expit, gammaln
+from scipy.special import expit
 
 from pattern_bounds.arrays import Bools, Floats, Ints
 from pattern_bounds.patterns.matching.compared import ComparedPairs
@@ -18,6 +17,7 @@ from pattern_bounds.patterns.matching.features.agreement import (
     FieldGrades,
     graded,
 )
+from pattern_bounds.patterns.matching.learn.conflicts import ConflictPatterns
 
 ROUNDS = 8
 # How often a match has each grade, and how many pairs that first guess is worth.
@@ -31,9 +31,8 @@ WORDS_WORTH = 0.6
 IMAGINED_RECORDS = 50
 # With one field, a near copy would be no likelier to match than not.
 LONE_FIELD_WORTH = 1.6
-HOPELESS = -6.0
-# The odds that a match conflicts in a given field lie between these.
-CONFLICT_ODDS = (0.05, 0.4)
+HOPELESS, SURE = -6.0, 3.0
+MOSTLY = 0.6
 # For each look-alike pair that shows a conflict, this many show none.
 UNSEEN_LOOK_ALIKES = 0.2
 MOST_UNSEEN = 0.06  # for each record
@@ -46,6 +45,7 @@ MANY_PAIRS = 0.1  # for each record
 def match_chances(compared: ComparedPairs) -> Floats:
     model = _MatchWeights(compared)
     every = graded(compared.comparer, compared.levels)
+    every.grades[_incidental(compared, model, every)] = EMPTY_GRADE
     kept = np.flatnonzero(model.odds(every) > HOPELESS)
     pairs, chances = every[kept], np.zeros(len(compared))
     if not len(kept):
@@ -53,7 +53,7 @@ def match_chances(compared: ComparedPairs) -> Floats:
     first, conflicting = expit(model.odds(pairs)), pairs.grades <= model.conflict
     conflicting[_unreliable(compared, conflicting, first)] = False
     left, right, contents = compared.left[kept], compared.right[kept], compared.records.contents
-    conflicts = _Conflicts(conflicting & (contents[left] != contents[right]), left, right)
+    conflicts = ConflictPatterns(conflicting & (contents[left] != contents[right]), left, right)
     look_alikes = min(
         UNSEEN_LOOK_ALIKES * (first - conflicts.limited(first)).sum(),
         MOST_UNSEEN * len(compared.records),
@@ -67,6 +67,23 @@ def match_chances(compared: ComparedPairs) -> Floats:
         model.update(pairs.grades, own)
     chances[kept] = own
     return chances
+
+
+def _incidental(compared: ComparedPairs, model: "_MatchWeights", pairs: FieldGrades) -> Bools:
+    """The dates, amounts and codes that describe a row and not its entity, as an order's do.
+
+    Many pairs agree in all their words, and yet most of those conflict in these fields.
+    """
+    wordy = np.array([field.is_wordy for field in compared.records.fields])
+    conflicts = pairs.grades <= model.conflict
+    alike = np.flatnonzero(~conflicts[wordy].any(axis=0))
+    by_words = pairs[alike]
+    by_words.grades[~wordy] = EMPTY_GRADE
+    sure = alike[model.odds(by_words) > SURE]
+    if len(sure) < MANY_PAIRS * len(compared.records):
+        return np.zeros(len(wordy), dtype=bool)
+    filled = (pairs.grades[:, sure] != EMPTY_GRADE).sum(axis=1)
+    return conflicts[:, sure].sum(axis=1) > MOSTLY * filled
 
 
 def _unreliable(compared: ComparedPairs, conflicts: Bools, chances: Floats) -> Bools:
@@ -115,44 +132,6 @@ class _MatchWeights:
     def _shares(self, counts: Floats) -> Floats:
         pooled = np.where(self._by_chance, (counts * self._by_chance).sum(axis=1)[:, None], counts)
         return pooled / counts.sum(axis=1, keepdims=True)
-
-
-class _Conflicts:
-    """The pairs, grouped by the set of fields in which they conflict."""
-
-    def __init__(self, conflicts: Bools, left: Ints, right: Ints) -> None:
-        self._group = np.zeros(len(left), dtype=np.int64)
-        for byte in np.packbits(conflicts, axis=0):
-            self._group = pd.factorize(self._group << 8 | byte)[0]
-        self._fields = conflicts[:, np.unique(self._group, return_index=True)[1]]
-        self._counts = self._fields.sum(axis=0)
-        self._clean = self._counts[self._group] == 0
-        self._ends = np.r_[left, right]
-        self._at_end = pd.factorize(self._ends * len(self._counts) + np.tile(self._group, 2))[0]
-
-    def limited(self, chances: Floats, look_alikes: float = 0, order: Ints | None = None) -> Floats:
-        """The chances, cut down to what errors in matches can explain."""
-        if order is not None:
-            passed = np.cumsum((chances * self._clean)[order])
-            chances = chances.copy()
-            chances[order[(passed <= look_alikes) & self._clean[order]]] = 0
-        seen = np.bincount(self._group, chances)
-        singles = (self._fields * (seen * (self._counts == 1))).sum(axis=1)
-        # Look-alikes differ in one and the same field, or in several. Single conflicts that are
-        # spread over the fields are errors, even if no match is free of them.
-        spread = 2 * np.sort(np.append(singles, 0))[-2] - seen[self._counts > 1].sum()
-        clean = max(seen[self._counts == 0].sum(), spread / CONFLICT_ODDS[1]) + 0.01
-        odds = np.clip(singles / clean, *CONFLICT_ODDS)
-        # Errors come together. With exponential rates, k of them are k! times as likely.
-        rates = np.exp(
-            (np.log(odds)[:, None] * self._fields).sum(axis=0) + gammaln(self._counts + 1)
-        )
-        overall = np.minimum(1, clean * rates / (seen + 1e-9))[self._group]
-        # One of the two records must have as many clean partners as it has such partners.
-        partners = 1 + np.bincount(self._ends, np.tile(chances * self._clean, 2))[self._ends]
-        such = np.bincount(self._at_end, np.tile(chances, 2))[self._at_end] + 1e-9
-        nearby = np.minimum(1, (partners / such).reshape(2, -1).max(axis=0))
-        return np.where(self._clean, chances, chances * overall * nearby)
 
 
 def _tally(grades: Ints, weights: Floats | None) -> Floats:

@@ -9,7 +9,7 @@ from pattern_bounds.patterns.matching.features.prepared import prepare
 from pattern_bounds.patterns.matching.features.text import standardised
 from pattern_bounds.patterns.matching.local.features.values import _words
 from simulations.people import people
-from tests.patterns.matching.cases import records_of
+from simulations.record_sets import records_of
 
 
 def cells(*texts):

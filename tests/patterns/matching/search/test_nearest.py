@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from pattern_bounds.patterns.matching.search.nearest import NearestRecords
-from tests.patterns.matching.cases import records_of, stacked, truth_of
+from simulations.record_sets import records_of, truth_of
+from tests.patterns.matching.cases import stacked
 
 TABLES = stacked(600)
 RECORDS = records_of(TABLES)
