@@ -11,8 +11,7 @@ import typer
 from benchmarks.figures import Figures
 
 SUITES = (
-    "discover",
-    "neighbours",
+    "matcher",
     "audit_validity",
     "compare_validity",
     "pattern_validity",

@@ -4,14 +4,14 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from pattern_bounds.patterns.matching.features.comparisons import (
+from pattern_bounds.patterns.matching.features.comparisons import Comparer
+from pattern_bounds.patterns.matching.features.kinds import ColumnKind
+from pattern_bounds.patterns.matching.features.measures import (
     MEASURES,
     OF_RECORD,
-    Comparer,
     Measure,
     comparisons_of,
 )
-from pattern_bounds.patterns.matching.features.kinds import ColumnKind
 from pattern_bounds.patterns.matching.features.prepared import MOST_FIELDS
 from pattern_bounds.patterns.matching.learn.curves import KNOTS, Curves
 from pattern_bounds.record import Record

@@ -8,8 +8,8 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.matching.cluster.linking import Linking
 from pattern_bounds.patterns.matching.features.agreement import EMPTY_GRADE, UNALIKE_GRADE, graded
-from pattern_bounds.patterns.matching.features.comparisons import TOP, FieldMeasure
 from pattern_bounds.patterns.matching.features.fields import Field
+from pattern_bounds.patterns.matching.features.measures import TOP, FieldMeasure
 
 # Such a pair's chance of being a match, and how many answers that guess is worth.
 TWIN_CHANCE, GUESS_WORTH = 0.65, 3

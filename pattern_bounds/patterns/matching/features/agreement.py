@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.matching.features.comparisons import (
+from pattern_bounds.patterns.matching.features.comparisons import Comparer
+from pattern_bounds.patterns.matching.features.measures import (
     LEVELS_PER_NAT,
     UNKNOWN,
     WORD_SCALE,
-    Comparer,
     FieldMeasure,
     Measure,
 )
@@ -47,7 +47,7 @@ def graded(comparer: Comparer, levels: Ints) -> FieldGrades:
             return np.where(row == UNKNOWN, np.float32("nan"), row)
 
         if field.kind == "number":
-            similarity = np.interp(level("gap"), GAP_LEVELS, GAP_SIMILARITIES)
+            similarity: Floats = np.interp(level("gap"), GAP_LEVELS, GAP_SIMILARITIES)
         else:
             similarity = level("spelling")
         if field.kind == "text":

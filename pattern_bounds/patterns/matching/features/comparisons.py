@@ -4,7 +4,6 @@ A pair's levels do not depend on the pairs that come with it, so pairs can be cu
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import OSA, Indel, Prefix
@@ -12,58 +11,27 @@ from rapidfuzz.process import cpdist
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.matching.features.fields import Field
-from pattern_bounds.patterns.matching.features.kinds import ColumnKind
+from pattern_bounds.patterns.matching.features.measures import (
+    LEVELS_PER_DOUBLING,
+    LEVELS_PER_NAT,
+    MEASURES,
+    TOP,
+    UNKNOWN,
+    WORD_SCALE,
+    Measure,
+    comparisons_of,
+)
 from pattern_bounds.patterns.matching.features.terms import SharedTerms, TermIndex
 from pattern_bounds.patterns.matching.features.text import grams, words
 from pattern_bounds.threads import in_threads, slices
 
-Measure = Literal[
-    "spelling",
-    "rarity",
-    "start",
-    "contained",
-    "covered",
-    "words",
-    "numbers",
-    "closeness",
-    "gap",
-    "cosine",
-    "codes",
-]
-# Saved models name these, so a name keeps its meaning for good. Higher is always more alike.
-MEASURES: dict[ColumnKind, tuple[Measure, ...]] = {
-    "text": ("spelling", "rarity", "start", "contained", "covered", "words", "numbers"),
-    "category": ("spelling", "rarity"),
-    "code": ("spelling", "rarity", "closeness", "gap"),
-    "date": ("spelling", "rarity", "closeness", "gap"),
-    "number": ("closeness", "gap"),
-    "empty": (),
-}
-OF_RECORD: tuple[Measure, ...] = ("cosine", "codes")
-TOP, UNKNOWN = 100, 255
-LEVELS_PER_NAT = 6
-LEVELS_PER_DOUBLING = 6
 MOST_SPELLED = 128
 # Up to this mean length, texts are compared by typing errors, and above it by what they share.
 SHORT = 16
 # A cell with less of its own than this repeats the record's shorter cells.
 OWN_SHARE = 0.5
 FOUND_ELSEWHERE = 0.6
-# The level of shared words is this times the root of their summed inverse document frequencies.
-WORD_SCALE = 14
 TERMS_AT_ONCE = 2**20
-
-
-class FieldMeasure(NamedTuple):
-    """`field` is None for the whole record."""
-
-    field: int | None
-    measure: Measure
-
-
-def comparisons_of(kinds: Sequence[ColumnKind]) -> list[FieldMeasure]:
-    own = [FieldMeasure(k, measure) for k, kind in enumerate(kinds) for measure in MEASURES[kind]]
-    return [*own, *(FieldMeasure(None, measure) for measure in OF_RECORD)]
 
 
 class Comparer:
@@ -152,7 +120,9 @@ class Comparer:
         shape = len(ends[0]), len(self.fields)
         starts = shared.pairs * shape[1]
         return [
-            np.bincount(starts + own, held, shape[0] * shape[1]).reshape(shape)
+            np.bincount(starts + own, held, shape[0] * shape[1])
+            .reshape(shape)
+            .astype(float, copy=False)
             for own in shared.fields
         ]
 

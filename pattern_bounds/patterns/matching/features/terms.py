@@ -63,7 +63,7 @@ class TermIndex:
     def totals(self, weights: Floats) -> Floats:
         """Records by fields: the summed weights of each cell's own terms."""
 
-        def part(some: slice) -> Floats:
+        def part(some: slice) -> Any:
             held = self.holds[some].tocoo()
             cells = held.row.astype(np.int64) * self.fields + (self.fields - held.data)
             return np.bincount(cells, weights[held.col], held.shape[0] * self.fields)

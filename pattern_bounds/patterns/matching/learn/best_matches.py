@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.patterns.matching.compared import ComparedPairs
-from pattern_bounds.patterns.matching.features.comparisons import TOP
+from pattern_bounds.patterns.matching.features.measures import TOP
 from pattern_bounds.patterns.matching.learn.curves import Curves, TrainingPairs
 from pattern_bounds.patterns.matching.learn.fellegi_sunter import match_chances
 from pattern_bounds.patterns.matching.learn.fitting import cosines, fit_to, rough_odds

@@ -11,12 +11,7 @@ import numpy as np
 from scipy.special import expit
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.matching.features.comparisons import (
-    TOP,
-    UNKNOWN,
-    FieldMeasure,
-    Measure,
-)
+from pattern_bounds.patterns.matching.features.measures import TOP, UNKNOWN, FieldMeasure, Measure
 from pattern_bounds.patterns.matching.learn.logistic import Regression
 from pattern_bounds.randomness import stream
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from pattern_bounds.arrays import Floats
 from pattern_bounds.patterns.matching.compared import ComparedPairs
-from pattern_bounds.patterns.matching.features.comparisons import TOP, UNKNOWN, FieldMeasure
+from pattern_bounds.patterns.matching.features.measures import TOP, UNKNOWN, FieldMeasure
 from pattern_bounds.patterns.matching.learn.curves import Curves, TrainingPairs, fit_curves
 
 KNOWN_WEIGHT = 10.0

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from pattern_bounds.options.reading import FileOptions
-from pattern_bounds.patterns.matching.features.comparisons import UNKNOWN, Comparer
+from pattern_bounds.patterns.matching.features.comparisons import Comparer
 from pattern_bounds.patterns.matching.features.fields import read_field
+from pattern_bounds.patterns.matching.features.measures import UNKNOWN
 from pattern_bounds.patterns.matching.features.prepared import prepare
 from pattern_bounds.patterns.matching.features.text import standardised
 from pattern_bounds.patterns.matching.local.features.values import _words

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from pattern_bounds.patterns.matching.features.comparisons import UNKNOWN, FieldMeasure
+from pattern_bounds.patterns.matching.features.measures import UNKNOWN, FieldMeasure
 from pattern_bounds.patterns.matching.learn.curves import Curves, TrainingPairs, fit_curves
 from pattern_bounds.patterns.matching.learn.rivals import rivalry
 
