@@ -81,3 +81,9 @@ def test_a_dozen_real_cutoffs_decide(real_data):
 def test_real_layouts_need_few_options(real_data, monkeypatch, name, options, best):
     monkeypatch.chdir(real_data / "forecasts")
     assert compare(f"{name}.csv.gz", **options).leads[0].model == best
+
+
+def test_wis_is_what_scoringutils_prints_for_its_own_example(real_data):
+    result = compare(real_data / "forecasts" / "eurohub_long.csv.gz", only="target_type=Deaths")
+    scores = {model.name: round(model.metric, 5) for model in result.models}
+    assert (scores["EuroCOVIDhub-ensemble"], scores["UMass-MechBayes"]) == (41.42249, 52.65195)

@@ -55,7 +55,8 @@ def ranking(result: Comparison) -> TextTable:
         won = terms.won_by(lead, model.name) if lead else ""
         rows.append((model.name, _score(result, model), *count, won, verdict))
     header = ("model", terms.score_name(result), *["rows"] * has_gaps, "origins won", "verdict")
-    title = f"By {terms.score_title(result)}; against {against}"
+    order = ", ranked on the rows that each pair shares" if has_gaps else ""
+    title = f"By {terms.score_title(result)}{order}; against {against}"
     return TextTable(title, header, rows, f"lr{'r' * has_gaps}rl")
 
 
