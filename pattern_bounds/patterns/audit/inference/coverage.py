@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pattern_bounds.patterns.audit.inference.components import Component
 
 END_OF_A_LIST = 2
-# Fewer may be chance, and a smaller share moves recall by less than a bound's margin.
-LEAST_COUNT = 4
-LEAST_SHARE = 0.04
+# Fewer may be chance. On the benchmarks' sets, lists that hold 99% stay below this share.
+LEAST_COUNT = 5
+LEAST_SHARE = 0.01
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,16 @@ def list_coverage(components: Sequence[Component]) -> ListCoverage:
     for component in components:
         if not component.is_whole:
             continue
-        done = [review for review in component.reviews if review.done]
-        found = component.members - {review.record for review in done[:1]}
-        within = {row for review in done for row in review.listed[:-END_OF_A_LIST]}
-        matches += len(found)
-        at_the_end += len(found - within)
+        within: dict[int, set[int]] = {}
+        for review in component.reviews:
+            if review.done:
+                within.setdefault(review.record, {review.record}).update(
+                    review.listed[:-END_OF_A_LIST]
+                )
+        lists = list(within.values())
+        if component.members <= component.followed:
+            # Every match's neighbours were listed, so one list may make up for another.
+            lists = [set().union(*lists)]
+        matches += len(lists) * (len(component.members) - 1)
+        at_the_end += sum(len(component.members - rows) for rows in lists)
     return ListCoverage(matches, at_the_end)

@@ -10,8 +10,8 @@ from pattern_bounds.arrays import Bools, Floats, Ints
 BACKGROUND_RANK = 130
 # Likeness runs from 0 at the background to 1. A list takes all above LIKELY. Where several are
 # above CLOSE, the cluster is large and its outliers are many, so it goes on down to POSSIBLE.
-CLOSE, LIKELY, POSSIBLE = 0.5, 0.35, 0.15
-SEVERAL = 4
+CLOSE, LIKELY, POSSIBLE = 0.55, 0.35, 0.15
+SEVERAL = 5
 # Rows past the cut, which show whether matches go on beyond it.
 SPARE = 3
 MOST_TIMES_USUAL = 10
