@@ -75,17 +75,14 @@ def _largest(scratch: Path, million: pd.DataFrame) -> Figures:
                 "no" if options else "yes",
                 *_cells(cost),
                 f"{read.seconds:.1f}",
-                f"{cost.seconds / read.seconds:.2f}",
                 f"{report.seconds:.1f}",
             )
         )
     method = (
-        "One run of the whole `audit draw` process on simulated person records, with 200 draws "
-        "and the folder written, beside a process that calls `pandas.read_csv` on the same file. "
-        "The larger files are ten copies of the smaller, with ids and clusters of their own, and "
-        "with nine and four of its ten columns."
+        "One whole `audit draw` of 200 from simulated people, beside `pandas.read_csv`. The larger "
+        "files have nine and four of the ten columns."
     )
-    header = ("records", "MB", "search", "seconds", "GB", "read_csv, s", "ratio", "report, s")
+    header = ("records", "MB", "search", "seconds", "GB", "read_csv, s", "report, s")
     return Figures("Audit: large files", method, header, rows)
 
 
@@ -97,12 +94,10 @@ def _growth(scratch: Path, million: pd.DataFrame) -> Figures:
         for axis, size in vars(usual).items()
     }
     method = (
-        f"The usual input is {usual.rows:,} simulated person records with a note of "
-        f"{usual.cell_length} characters, and {usual.candidates} candidates that share a wrong "
-        f"cluster of {usual.largest_cluster:,}. One run of each whole process, with the search and "
-        "200 reviewed draws."
+        f"Usually {usual.rows:,} simulated people, a note of {usual.cell_length} characters, and "
+        f"{usual.candidates} candidates with a wrong cluster of {usual.largest_cluster:,}."
     )
-    header = ("input", "draw, s", "GB", "report, s", "GB", "labels, s", "GB")
+    header = ("input", "draw, s", "GB", "report, s", "labels, s")
     found = [(name, *_costs(scratch, million, shape)) for name, shape in shapes.items()]
     return Figures("Audit: growth", method, header, found)
 
@@ -129,4 +124,4 @@ def _costs(scratch: Path, million: pd.DataFrame, shape: Shape) -> list[str]:
     )
     report = process_cost(*PBOUND, "audit", "report", scratch / "review")
     labels = process_cost(*PBOUND, "audit", "labels", data, *predicted)
-    return [*_cells(drawing), *_cells(report), *_cells(labels)]
+    return [*_cells(drawing), f"{report.seconds:.1f}", f"{labels.seconds:.1f}"]

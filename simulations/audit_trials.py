@@ -8,6 +8,7 @@ import numpy as np
 
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.audit.inference.clustering import Clustering, ClusterSample, numbered
+from pattern_bounds.patterns.audit.inference.components import JoinedReviews, Review
 from pattern_bounds.patterns.audit.inference.design import chances, draw_records
 from pattern_bounds.patterns.audit.inference.evidence import Evidence
 from pattern_bounds.patterns.audit.inference.gate import Demands, judge
@@ -19,6 +20,7 @@ DELTA = 0.2
 DRAWS = 100
 LOOKS = range(10, DRAWS + 1, 10)
 THRESHOLDS = 8
+SHARE_LOST = 0.9
 Failures = dict[str, bool]
 
 
@@ -170,6 +172,43 @@ def threshold(world: World, seed: int) -> Failures:
         "both gates, precision": passes(Demands("bcubed", beyond("bcubed_precision"), 0.01)),
         "both gates, recall": passes(Demands("bcubed", 0.01, beyond("bcubed_recall"))),
     }
+
+
+def _partly_reviewed(world: World, seed: int, lost: str) -> Failures:
+    """In most draws, the matches that the matcher missed are `lost`.
+
+    They are "rejected" or "never listed". Or the loss is "noticed": their rows are deleted, or a
+    second reviewer confirms what the first rejected.
+    """
+    drawn, evidence = world.audited(chances([world.new], None), seed)
+    rng, reviews = np.random.default_rng(seed), []
+    for number, record in enumerate(drawn.tolist(), 1):
+        true, predicted = (
+            frozenset(np.flatnonzero(labels == labels[record]).tolist()) - {record}
+            for labels in (world.truth, world.new.of_record)
+        )
+        gone = true - predicted if rng.random() < SHARE_LOST else frozenset()
+        listed = (true | predicted) - (gone if lost == "never listed" else frozenset())
+        review = Review(number, record, "", tuple(listed), true - gone, predicted - true, done=True)
+        if lost == "rejected" or (lost == "noticed" and number % 2):
+            review = replace(review, different=review.different | gone)
+        reviews.append(review)
+        if lost == "noticed" and number % 2:
+            reviews.append(replace(review, same=true, different=predicted - true))
+    sample = JoinedReviews(reviews).sample(drawn.tolist(), open_ended=False)
+    return _too_high(world, replace(evidence, sample=sample))
+
+
+def partial_reviews(world: World, seed: int) -> Failures:
+    return _partly_reviewed(world, seed, "noticed")
+
+
+def deleted_as_no(world: World, seed: int) -> Failures:
+    return _partly_reviewed(world, seed, "rejected")
+
+
+def unseen_matches(world: World, seed: int) -> Failures:
+    return _partly_reviewed(world, seed, "never listed")
 
 
 def dropping_skipped(world: World, seed: int) -> Failures:

@@ -12,6 +12,8 @@ from pattern_bounds.patterns.audit.folder.directory import PLAN, Folder
 from pattern_bounds.patterns.audit.folder.marks import NO, YES
 from pattern_bounds.patterns.audit.folder.reviews import all_marks, read_reviews
 from pattern_bounds.patterns.audit.folder.uses import ReviewUse, add_use
+from pattern_bounds.patterns.data.keys import ID_COLUMNS, SOURCE_COLUMN
+from pattern_bounds.reading.column_names import loose
 from pattern_bounds.report.spreadsheet import unguarded
 
 
@@ -20,7 +22,8 @@ def is_audit_folder(path: Any) -> bool:
 
 
 def judged_pairs(path: Any) -> pd.DataFrame:
-    """`same`, `id_l` and `id_r`, with the sources or collections where ids repeat, all as text.
+    """`same`, `id_l` and `id_r`, with the sources or collections where ids repeat; then the
+    cells that were shown, as `<column>_l` and `<column>_r`. All are text.
 
     Clusters that are in dispute, and pairs in doubt, are left out. The folder notes the use, and
     from then on certifies no later clustering.
@@ -36,10 +39,14 @@ def judged_pairs(path: Any) -> pd.DataFrame:
     names = {"id": plan.id_column}
     if plan.source_column is not None:
         is_collection = plan.source_column == plan.config.collection
-        names = {"collection" if is_collection else "source_dataset": plan.source_column} | names
+        names = {"collection" if is_collection else SOURCE_COLUMN: plan.source_column} | names
     columns = {"same": list(judged.values())}
     for side, records in zip("lr", ends, strict=True):
         for name, column in names.items():
             columns[f"{name}_{side}"] = list(map(unguarded, folder.store.text(column, records)))
+    for name in plan.features:
+        if loose(name) not in map(loose, (*names, *ID_COLUMNS, SOURCE_COLUMN)):
+            for side, records in zip("lr", ends, strict=True):
+                columns[f"{name}_{side}"] = list(map(unguarded, folder.store.text(name, records)))
     add_use(folder.path, ReviewUse(learned=True))
     return pd.DataFrame(columns, dtype=object)

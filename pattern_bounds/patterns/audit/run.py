@@ -103,7 +103,7 @@ def report(where: Any, options: ReportOptions) -> AuditReport:
         assumptions=notices.assumed(assumptions, fixed.model_dump()),
         warnings=(
             *warnings,
-            *notices.skipped(len(sample.of_draw) - len(reviewed), "not yet reviewed"),
+            *notices.skipped(len(sample.of_draw) - len(reviewed), "left open or skipped"),
             *notices.changed_settings(plan, settings),
             *(later.warnings if later else ()),
         ),

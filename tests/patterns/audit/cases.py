@@ -78,19 +78,24 @@ def read_sheet(path=SHEET, **options):
 def answered(frame, only=None, sheet=None):
     """The worksheet with these draws, or all, reviewed; a match that it lacks is added."""
     sheet = read_sheet() if sheet is None else sheet
-    label, added = dict(zip(frame["id"], frame["pattern"], strict=True)), []
+    names, label = frame["id"].tolist(), dict(zip(frame["id"], frame["pattern"], strict=True))
     draws = json.loads((FOLDER / "plan.json").read_text())["draws"]
-    for number, rows in sheet.groupby("draw", sort=False):
+    ids, marks, added = (
+        sheet["id"].str.removeprefix("'").to_numpy(),
+        sheet["same"].to_numpy(copy=True),
+        [],
+    )
+    for number, rows in sheet.groupby("draw", sort=False).indices.items():
         if only is None or int(number) in only:
-            ids = rows["id"].str.removeprefix("'")
-            same = set(frame["id"][frame["pattern"] == label[ids.iloc[0]]])
-            sheet.loc[rows.index, "same"] = np.where(ids.isin(same), "y", "")
+            same = {one for one in names if label[one] == label[ids[rows[0]]]}
+            marks[rows] = ["y" * (one in same) for one in ids[rows]]
             # An earlier draw has these pairs, but it may be left blank.
-            before = set(frame["id"].iloc[draws[int(number) - 1].get("asked_before", [])])
-            unlisted = (same | before if only else same - before) - set(ids)
+            before = {names[row] for row in draws[int(number) - 1].get("asked_before", [])}
+            unlisted = (same | before if only else same - before) - set(ids[rows])
             added += [
                 {"draw": number, "same": "ny"[one in same], "id": one} for one in sorted(unlisted)
             ]
+    sheet = sheet.assign(same=marks)
     return pd.concat([sheet, pd.DataFrame(added)], ignore_index=True).fillna("")
 
 

@@ -89,7 +89,7 @@ def test_the_sample_follows_the_seed_the_partition_and_the_promise(pbound):
     changes = (("--seed", 1), ("--size", 50), ("--open-ended",), ("--min-precision", 0.5))
     for data, *options in ((frame,), (relabelled,), (mended,), *((frame, *one) for one in changes)):
         save(data)
-        draw(pbound, "--predicted", "new", *options)
+        draw(pbound, "--predicted", "new", "--look-alikes", 0, *options)
         samples.append(drawn_rows()[:40])
         shutil.rmtree(FOLDER)
     assert samples[0] == samples[1]

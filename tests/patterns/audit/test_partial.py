@@ -126,7 +126,7 @@ def test_short_lists_are_flagged_and_following_up_mends_them(pbound):
     assert "probably missed matches" in " ".join(text.out.split()) and "--follow-up" in text.err
     assert pbound(*FOLLOW_UP).report["added_rows"] > 0
     assert pbound(*REPORT).report["draws"]["reviewed"] < 8
-    assert pbound(*FOLLOW_UP).report["added_rows"] == 0 or read_sheet()["key"].is_unique
+    assert pbound(*FOLLOW_UP).report["added_rows"] == 0
     for _ in range(12):
         review_the_lists(FOLDER, truth)
         if not pbound(*FOLLOW_UP).report["added_rows"]:

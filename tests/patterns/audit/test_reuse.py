@@ -84,13 +84,8 @@ def test_stacked_tables_are_read_with_either_spelling_of_their_ids(pbound, name)
         assert [set(one["missed"]) for one in report["errors"]] == [
             {f"b:{one[1:]}" for one in absent}
         ] * 2
-    assert list(judged_pairs(FOLDER).columns) == [
-        "same",
-        "source_dataset_l",
-        "id_l",
-        "source_dataset_r",
-        "id_r",
-    ]
+    ends = {f"{name}_{side}" for name in ("source_dataset", "id", "name") for side in "lr"}
+    assert set(judged_pairs(FOLDER).columns) == {"same", *ends}
 
 
 def test_the_old_clustering_may_be_in_an_earlier_file(pbound):

@@ -17,6 +17,7 @@ MOST = binom.ppf(0.999, RUNS, trials.DELTA) / RUNS
         trials.own_sample,
         trials.later_candidate,
         trials.skipping,
+        trials.partial_reviews,
         trials.gain,
         trials.threshold,
     ],
@@ -35,3 +36,9 @@ def test_stopping_at_the_best_moment_is_safe(monkeypatch):
 def test_the_simulation_catches_a_method_that_drops_skipped_draws():
     rates = dict(trials.failure_rates(trials.dropping_skipped, trials.world("pairs"), 20))
     assert rates["bcubed_precision"] > MOST
+
+
+@pytest.mark.parametrize("case", [trials.deleted_as_no, trials.unseen_matches])
+def test_matches_that_are_lost_without_a_trace_break_the_bound_on_recall(case):
+    """The first is a method that pbound does not use. The second is the limit of Theorem 6."""
+    assert dict(trials.failure_rates(case, trials.world("pairs"), 15))["bcubed_recall"] > MOST

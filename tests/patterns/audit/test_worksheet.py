@@ -69,6 +69,8 @@ SAVED = {
     "truth values": lambda sheet: write(sheet.assign(same=sheet["same"] == "y")),
     "three columns": lambda sheet: write(sheet[["id", "same", "draw"]].rename(columns=str.title)),
     "floats": lambda sheet: write(sheet.astype({"draw": float})),
+    "exponents": lambda sheet: write(sheet.astype({"draw": float}), float_format="%.2E"),
+    "decimal commas": lambda sheet: write(sheet.astype({"draw": float}), sep=";", decimal=","),
     "a workbook": as_workbook,
     "two reviewers": by_two_reviewers,
 }

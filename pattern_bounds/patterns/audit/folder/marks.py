@@ -1,6 +1,5 @@
 """A worksheet in, however it was sorted, saved or added to; the reviewer's marks out."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,17 +11,17 @@ from pattern_bounds.patterns.audit.folder.directory import TEXT_SUFFIXES, WORKBO
 from pattern_bounds.patterns.audit.folder.named_records import cells_of, named_records
 from pattern_bounds.patterns.audit.folder.plan import Draw
 from pattern_bounds.patterns.audit.inference.components import Review
+from pattern_bounds.patterns.data import verdicts
 from pattern_bounds.reading.context import shown
 from pattern_bounds.reading.formats.workbook import MERGED
 from pattern_bounds.reading.load import read_table
 from pattern_bounds.reading.table import Table
+from pattern_bounds.reading.values.numbers import number_in
 
 YES, NO, UNSURE = "y", "n", "?"
 MARKS = {
-    **dict.fromkeys(("y", "yes", "x", "1", "1.0", "true", "j", "ja", "oui", "si", "sí"), YES),
-    **dict.fromkeys(("n", "no", "0", "0.0", "false", "nein", "non"), NO),
-    **dict.fromkeys(("", "nan"), ""),
-    "?": UNSURE,
+    **{word: {1.0: YES, 0.0: NO}.get(verdict, UNSURE) for word, verdict in verdicts.MARKS.items()},
+    **{"1": YES, "1.0": YES, "0": NO, "0.0": NO, "": "", "nan": ""},
 }
 NEEDED = ("draw", "same", "id")
 
@@ -120,8 +119,8 @@ def _draw_numbers(sheet: Table, size: int) -> list[int]:
     filled = (cells_of(sheet, "same") != "") | (cells_of(sheet, "id") != "")
     numbers = []
     for row, cell in enumerate(cells_of(sheet, "draw")):
-        match = re.fullmatch(r"(\d{1,9})([.,]0+)?", cell)
-        number = int(match[1]) if match else 0
+        value = number_in(cell)
+        number = int(value) if value.is_integer() else 0
         if not 1 <= number <= size and (cell or filled[row]):
             raise InputError(
                 f"{sheet.place(row, sheet.find('draw'))}: {shown(cell)} is no draw of this audit. "

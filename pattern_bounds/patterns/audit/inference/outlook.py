@@ -23,11 +23,15 @@ def outlook(
 ) -> list[Outlook]:
     """For the candidate that the draw serves least, if the truth is much like its clusters."""
     sizes = sorted({max(1, round(size * multiple)) for multiple in MULTIPLES})
-    return [
+    found = [
         _projected(metric, np.sort(weights), count, limit, level)
         for metric, weights in _typical_weights(candidates, chance, max_size)
         for count in sizes
     ]
+    # The two B-cubed metrics weigh the records alike.
+    precision = found[: len(sizes)]
+    recall = [one.model_copy(update={"metric": "bcubed_recall"}) for one in precision]
+    return [*precision, *recall, *found[len(sizes) :]]
 
 
 def _typical_weights(
@@ -37,7 +41,6 @@ def _typical_weights(
     rows = np.searchsorted(np.cumsum(chance)[:-1], steps)
     alike = chance.min() / chance[rows]
     yield "bcubed_precision", alike
-    yield "bcubed_recall", alike
     linking = [candidate for candidate in candidates if not candidate.links_nothing]
     if not linking:
         return

@@ -6,7 +6,7 @@ from pattern_bounds.patterns.audit.folder.directory import Folder
 from pattern_bounds.patterns.audit.folder.marks import Marks
 from pattern_bounds.patterns.audit.folder.plan import AuditPlan
 from pattern_bounds.patterns.audit.inference.components import Component, JoinedReviews, Review
-from pattern_bounds.patterns.audit.inference.coverage import list_coverage
+from pattern_bounds.patterns.audit.inference.coverage import END_OF_A_LIST, list_coverage
 from pattern_bounds.patterns.audit.result import ReviewCounts
 from pattern_bounds.patterns.audit.words import draws_named, pbound
 from pattern_bounds.reading.context import shown
@@ -112,4 +112,9 @@ def _may_go_on(review: Review, plan: AuditPlan) -> bool:
     if draw.cut is not None:
         return len(review.same) >= MOSTLY * draw.cut
     long_list = LONG_LIST * plan.config.look_alikes
-    return long_list > 0 and len(review.same) >= max(long_list, NEARLY_ALL * len(draw.suggested))
+    to_the_end = not review.same.isdisjoint(draw.suggested[-END_OF_A_LIST:])
+    return (
+        to_the_end
+        and len(review.same) >= max(long_list, NEARLY_ALL * len(draw.suggested))
+        and long_list > 0
+    )

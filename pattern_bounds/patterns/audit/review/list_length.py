@@ -51,7 +51,9 @@ def chosen(shortlist: Shortlist, own_table: int, usual: int) -> tuple[Bools, dic
             taken = members[: min(count, MOST_TIMES_USUAL * usual)]
             listed[taken], ends[table] = True, float(likeness[taken[-1]])
     extra = np.flatnonzero(~listed & (shortlist.by_one_column > 0))
-    listed[extra[np.argsort(-shortlist.by_one_column[extra], kind="stable")[:few]]] = True
+    # The best always has a place, and the next only in a list that is still short.
+    room = min(few, max(usual - 1 - int(listed.sum()), 1))
+    listed[extra[np.argsort(-shortlist.by_one_column[extra], kind="stable")[:room]]] = True
     return listed, ends
 
 

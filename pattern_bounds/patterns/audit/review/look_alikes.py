@@ -4,7 +4,7 @@ The search learns nothing and sees no candidate, so it does not share a candidat
 """
 
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -19,7 +19,7 @@ from pattern_bounds.progress import tracked
 from pattern_bounds.reading.table import Table
 from pattern_bounds.threads import slices
 
-ROWS_AT_ONCE = 32
+ROWS_AT_ONCE = 16
 COLUMNS_SHARE = 0.25
 # A record is also as alike as its likeness to one of these nearest, times theirs.
 STEPPING_STONES = 8
@@ -104,13 +104,28 @@ class _Index:
         for part in tracked(slices(len(asked), ROWS_AT_ONCE), "Finding look-alikes"):
             rows = np.searchsorted(self._rows, asked[part])
             hits = self._hits(rows, max(depths[row] for row in asked[part]))
-            for row, own, singled_out in zip(asked[part], rows.tolist(), hits, strict=True):
+            extras = [self._inside(given[row]) for row in asked[part]]
+            others = [
+                np.array([*{**one, **dict.fromkeys(more, 0)}], np.intp)
+                for one, more in zip(hits, extras, strict=True)
+            ]
+            alike = self._likeness(rows, others, [len(one) for one in hits])
+            for at, row in enumerate(asked[part]):
+                scores, listed = self._listed(
+                    rows[at], hits[at], others[at], alike[at], depths[row]
+                )
+                # A scored pair may cross collections, and is then listed last.
                 yield (
                     row,
-                    self._list(
-                        own, singled_out, np.array(sorted(given[row]), np.intp), depths[row]
-                    ),
+                    _in_order(row, {one: scores.get(one, -1) for one in (*listed, *given[row])}),
                 )
+
+    def _inside(self, rows: Collection[int]) -> list[int]:
+        """The places of those that this index holds."""
+        wanted = np.array(sorted(rows), np.intp)
+        places = np.minimum(np.searchsorted(self._rows, wanted), len(self._rows) - 1)
+        found: list[int] = places[self._rows[places] == wanted].tolist()
+        return found
 
     def _hits(self, rows: Ints, depth: int) -> list[dict[int, float]]:
         """Each row's shortlist, with how far some column alone puts each ahead of the rest."""
@@ -133,35 +148,40 @@ class _Index:
                 hits[position][other] = max(hits[position].get(other, 0.0), lead)
         return hits
 
-    def _list(self, own: int, hits: Mapping[int, float], given: Ints, depth: int) -> list[int]:
-        # A scored pair may cross collections, and is then listed last.
-        inside = np.minimum(np.searchsorted(self._rows, given), len(self._rows) - 1)
-        inside = inside[self._rows[inside] == given].tolist()
-        others = np.array([*hits, *(row for row in inside if row not in hits)], dtype=np.intp)
-        likeness = self._likeness(own, others, len(hits))
+    def _listed(
+        self, own: int, hits: Mapping[int, float], others: Ints, likeness: Floats, depth: int
+    ) -> tuple[dict[int, float], list[int]]:
+        """A score to sort the `others` by, which begin with the `hits`, and the hits to list."""
         order = np.argsort(-likeness[: len(hits)], kind="stable")
         leads = np.array(list(hits.values()))[order]
-        shortlist = Shortlist(
-            likeness[order], self._tables[others[order]], (leads + likeness[order]) * (leads > 0)
-        )
+        by_one_column = (leads + likeness[order]) * (leads > 0)
+        shortlist = Shortlist(likeness[order], self._tables[others[order]], by_one_column)
         listed, ends = chosen(shortlist, int(self._tables[own]), depth)
         # By the margin over its own table's last row, so that every table's best come early.
         margins = likeness - [ends.get(table, 0) for table in self._tables[others].tolist()]
         scores = dict(zip(self._rows[others].tolist(), margins.tolist(), strict=True))
-        rows = (*self._rows[others[order[listed]]].tolist(), *given.tolist())
-        return _in_order(int(self._rows[own]), {row: scores.get(row, -1) for row in rows})
+        return scores, self._rows[others[order[listed]]].tolist()
 
-    def _likeness(self, own: int, others: Ints, searched: int) -> Floats:
+    def _likeness(
+        self, rows: Ints, others: Sequence[Ints], searched: Sequence[int]
+    ) -> list[Floats]:
         """From 0 to 1. Only the first `searched`, which no candidate supplied, are stepped on."""
-        similarity, same = self.nearest.similarity, np.full(len(others), own)
-        columns = sum(similarity(same, others, name) ** 2 for name in self.nearest.names)
-        direct: Floats = (1 - COLUMNS_SHARE) * similarity(same, others)
-        direct += COLUMNS_SHARE * columns / max(self._filled[own], 1)
-        stones = np.argsort(-direct[:searched], kind="stable")[:STEPPING_STONES]
-        stones = stones[direct[stones] >= LEAST_TO_STEP_ON]
-        steps = similarity(np.repeat(others[stones], len(others)), np.tile(others, len(stones)))
-        through = direct[stones, None] * steps.reshape(len(stones), len(others))
-        return np.maximum(direct, through.max(axis=0, initial=0))
+        similarity, counts = self.nearest.similarity, [len(some) for some in others]
+        left, right = np.repeat(rows, counts), np.concatenate(others)
+        columns = sum(similarity(left, right, name) ** 2 for name in self.nearest.names)
+        direct = (1 - COLUMNS_SHARE) * similarity(left, right)
+        direct += COLUMNS_SHARE * columns / np.maximum(self._filled[left], 1)
+        starts, stones, targets = np.cumsum([0, *counts]), [left[:0]], [left[:0]]
+        for start, count, usable in zip(starts, counts, searched, strict=False):
+            best = (
+                start + np.argsort(-direct[start : start + usable], kind="stable")[:STEPPING_STONES]
+            )
+            best = best[direct[best] >= LEAST_TO_STEP_ON]
+            stones.append(np.repeat(best, count))
+            targets.append(np.tile(start + np.arange(count), len(best)))
+        stone, target = np.concatenate(stones), np.concatenate(targets)
+        np.maximum.at(direct, target, direct[stone] * similarity(right[stone], right[target]))
+        return np.split(direct, starts[1:-1])
 
 
 def _in_order(row: int, scores: Mapping[int, float]) -> list[int]:
