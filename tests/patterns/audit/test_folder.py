@@ -175,7 +175,9 @@ def test_nothing_writes_over_a_review(pbound):
     assert contents() == before
 
 
-@pytest.mark.parametrize(("fault", "writes"), [(FULL, 0), (FULL, 2), (KeyboardInterrupt(), 1)])
+@pytest.mark.parametrize(
+    ("fault", "writes"), [(FULL, 0), (FULL, 2), (KeyboardInterrupt(), 1), (SystemExit(143), 1)]
+)
 def test_a_failed_write_leaves_nothing_behind(pbound, monkeypatch, fault, writes):
     save(records())
     draw(pbound, "--predicted", "new", "--open-ended", size=5)
@@ -194,9 +196,10 @@ def test_a_failed_write_leaves_nothing_behind(pbound, monkeypatch, fault, writes
     assert pbound(*DRAW[:3], "--into", "other", "--predicted", "new", "--size", 5).status in (
         2,
         130,
+        143,
     )
     fails_after(writes % 2)
-    assert pbound(*MORE, 5).status in (2, 130)
+    assert pbound(*MORE, 5).status in (2, 130, 143)
     assert (contents(), set(Path().rglob("*"))) == (before, listing)
 
 

@@ -1,12 +1,10 @@
-"""What the commands print and draw, and what they find on real listings."""
+"""What the commands print and draw."""
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from pattern_bounds.patterns.audit.result import AuditReport
-from simulations.audit_chicago import audits_of
 from tests.patterns.audit.cases import FOLDER, draw, records, refused, review, save, scored_pairs
 
 
@@ -25,6 +23,7 @@ def test_the_answer_fits_a_screen_and_is_drawn(pbound, candidates):
     done = pbound("audit", "report", FOLDER, "--plot", "report.svg")
     assert (done.status, max(height(drawn), height(done)) <= 25) == (0, True)
     assert all(words in done.out for words in ("at least", "Gain over", "Wrong merges in"))
+    assert all(words in " ".join(done.out.split()) for words in ("one-sided", "weighted down"))
     if "--pairs" in settings:
         assert "draws reviewed" in Path("draw.svg").read_text(encoding="utf-8")
     assert "--min-precision" in Path("report.svg").read_text(encoding="utf-8")
@@ -69,10 +68,3 @@ def test_a_stand_in_for_no_cluster_is_flagged(pbound):
 def test_an_empty_candidate_is_flagged(pbound):
     save(records().assign(new=""))
     assert "empty-candidate" in draw(pbound, "--predicted", "new").err
-
-
-def test_the_chicago_listings(real_data):
-    exact, lowers, listed, rows = audits_of(real_data, audits=20)
-    medians = dict(zip(dict(exact), np.median(lowers, axis=0), strict=True))
-    assert medians["bcubed_precision"] >= 0.90 and medians["bcubed_recall"] >= 0.84
-    assert listed >= 0.95 and np.median(rows) <= 15

@@ -19,18 +19,22 @@ MOST_TIMES_USUAL = 10
 
 @dataclass(frozen=True)
 class Shortlist:
-    """Best first. `by_one_column` is above 0 for a record that some column alone singles out."""
+    """Best first. `by_one_column` is above 0 for a record that some column alone singles out.
+
+    `unrelated` counts the records left out because they have nothing in common with this one.
+    """
 
     likeness: Floats
     tables: Ints
     by_one_column: Floats
+    unrelated: int
 
 
 def chosen(shortlist: Shortlist, own_table: int, usual: int) -> tuple[Bools, dict[int, float]]:
     """Which to list, and for each table the likeness at which its list ends."""
     likeness, tables = shortlist.likeness, shortlist.tables
     listed, ends = np.zeros(len(likeness), dtype=bool), {}
-    background = likeness[BACKGROUND_RANK] if len(likeness) > BACKGROUND_RANK else _low(likeness)
+    background = _background(np.pad(likeness, (0, min(shortlist.unrelated, BACKGROUND_RANK + 1))))
     above = (likeness - background) / max(1 - background, 1e-9)
     # Where all are alike, nothing says that the matches end.
     above[likeness > 0.99] = 1
@@ -57,6 +61,7 @@ def chosen(shortlist: Shortlist, own_table: int, usual: int) -> tuple[Bools, dic
     return listed, ends
 
 
-def _low(likeness: Floats) -> float:
-    """Few records share anything with this one, or the file is small."""
+def _background(likeness: Floats) -> float:
+    if len(likeness) > BACKGROUND_RANK:
+        return float(likeness[BACKGROUND_RANK])
     return float(np.quantile(likeness, 0.25)) if len(likeness) else 0.0

@@ -155,7 +155,10 @@ class _Index:
         order = np.argsort(-likeness[: len(hits)], kind="stable")
         leads = np.array(list(hits.values()))[order]
         by_one_column = (leads + likeness[order]) * (leads > 0)
-        shortlist = Shortlist(likeness[order], self._tables[others[order]], by_one_column)
+        unrelated = len(self._rows) - 1 - len(hits) if len(hits) < self._deep else 0
+        shortlist = Shortlist(
+            likeness[order], self._tables[others[order]], by_one_column, unrelated
+        )
         listed, ends = chosen(shortlist, int(self._tables[own]), depth)
         # By the margin over its own table's last row, so that every table's best come early.
         margins = likeness - [ends.get(table, 0) for table in self._tables[others].tolist()]
