@@ -126,8 +126,10 @@ def audit_labels(
     thresholds: float | Iterable[float] | None = None,
     drawn: str | None = None,
     delta: float = 0.05,
+    details: bool = False,
     output: str | PathLike[str] | None = None,
     plot: str | PathLike[str] | None = None,
+    html: str | PathLike[str] | None = None,
     seed: int = 0,
     format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
     sheet: str | None = None,
@@ -170,8 +172,10 @@ def audit_labels(
         thresholds: Lowest scores that link.
         drawn: How many times each record was drawn, uniformly.
         delta: The bound may fail with this probability. Default: 0.05.
+        details: Print the full tables.
         output: Also write the JSON report here.
         plot: Draw the result as PNG, SVG or PDF.
+        html: Also write the report as one web page. It quotes records only with --details.
         seed: Seed of every random choice. Default: 0.
         format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
         sheet: The sheet of a workbook, if several hold a table.
@@ -212,9 +216,11 @@ def audit_report(
     min_precision: float | None = None,
     min_recall: float | None = None,
     metric: Literal["bcubed", "pair"] = "bcubed",
+    details: bool = False,
     delta: float = 0.05,
     output: str | PathLike[str] | None = None,
     plot: str | PathLike[str] | None = None,
+    html: str | PathLike[str] | None = None,
     seed: int = 0,
     format: Literal["csv", "jsonl", "json", "parquet"] | None = None,
     sheet: str | None = None,
@@ -246,9 +252,11 @@ def audit_report(
         min_precision: Choose the lowest threshold certified to reach this.
         min_recall: The chosen or only candidate must reach this recall.
         metric: Count by records (B-cubed) or by pairs. One of: bcubed, pair. Default: bcubed.
+        details: Print the full tables.
         delta: The bound may fail with this probability. Default: 0.05.
         output: Also write the JSON report here.
         plot: Draw the result as PNG, SVG or PDF.
+        html: Also write the report as one web page. It quotes records only with --details.
         seed: Seed of every random choice. Default: 0.
         format: File format; csv covers every delimiter. One of: csv, jsonl, json, parquet.
         sheet: The sheet of a workbook, if several hold a table.
@@ -390,6 +398,7 @@ def compare(
     baseline: str | None = None,
     min_lead: float | str | None = None,
     delta: float = 0.05,
+    details: bool = False,
     output: str | PathLike[str] | None = None,
     plot: str | PathLike[str] | None = None,
     seed: int = 0,
@@ -407,6 +416,7 @@ def compare(
     index_column: Literal["keep"] | None = None,
     spaces: Literal["keep"] | None = None,
     side_reading: str | None = None,
+    html: str | PathLike[str] | None = None,
     time: str | None = None,
     series: str | None = None,
     cutoff: str | None = None,
@@ -447,6 +457,7 @@ def compare(
         min_lead: Exit 1 unless some model's lead over --baseline is proven above this, as 0.5 or
             5%.
         delta: The bound may fail with this probability. Default: 0.05.
+        details: Print the full tables.
         output: Also write the JSON report here.
         plot: Draw the result as PNG, SVG or PDF.
         seed: Seed of every random choice. Default: 0.
@@ -466,6 +477,7 @@ def compare(
         spaces: Keep the spaces around labels. One of: keep.
         side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
             decimal=,'.
+        html: Also write the report as one web page. It quotes records only with --details.
         time: Column of times, or several that make one, as in Date,Time.
         series: Column or columns that name a row's series; unique_id.
         cutoff: Column of when each forecast was made; cutoff by default.
@@ -514,6 +526,7 @@ def discover(
     train: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     previous: str | PathLike[str] | DataFrame | NDArray[Any] | None = None,
     delta: float = 0.05,
+    details: bool = False,
     output: str | PathLike[str] | None = None,
     plot: str | PathLike[str] | None = None,
     seed: int = 0,
@@ -531,6 +544,7 @@ def discover(
     index_column: Literal["keep"] | None = None,
     spaces: Literal["keep"] | None = None,
     side_reading: str | None = None,
+    html: str | PathLike[str] | None = None,
     id: str | None = None,
     source: str | None = None,
     pattern: str = "pattern",
@@ -569,6 +583,7 @@ def discover(
         train: Labelled records to learn from.
         previous: An earlier output, whose patterns keep their numbers.
         delta: The bound may fail with this probability. Default: 0.05.
+        details: Print the full tables.
         output: Also write the JSON report here.
         plot: Draw the result as PNG, SVG or PDF.
         seed: Seed of every random choice. Default: 0.
@@ -588,6 +603,7 @@ def discover(
         spaces: Keep the spaces around labels. One of: keep.
         side_reading: These options for a second file such as --pairs, as in 'delimiter=tab
             decimal=,'.
+        html: Also write the report as one web page. It quotes records only with --details.
         id: Column of ids; 'id' and 'unique_id' are found.
         source: Column of each record's table; 'source_dataset' is found.
         pattern: Column of pattern labels. Default: pattern.

@@ -26,6 +26,8 @@ ALLOWED = {
     "series": set(SHARED),
     "commands": set(SHARED),
     "cli": {*SHARED, "commands", "__version__"},
+    # Nothing imports it: the registry names its code.
+    "web": {*SHARED, "patterns", "series"},
     "api": {*SHARED, "commands", "patterns", "series"},
     "__init__": {"api"},
     "__main__": {"cli"},
@@ -122,7 +124,7 @@ def test_no_modules_or_folders_import_each_other_in_a_circle():
     ("folder", "forbidden"),
     [
         ("patterns.matching", "patterns.engines patterns.discover patterns.audit selection stats"),
-        ("patterns.discover", "patterns.engines patterns.audit"),
+        ("patterns.discover", "patterns.engines patterns.audit patterns.teach"),
         ("patterns.engines", "patterns.discover patterns.audit"),
         ("series.compare", "series.mixing"),
         ("series.mixing", "series.compare"),

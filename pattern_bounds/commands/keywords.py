@@ -12,8 +12,6 @@ from pattern_bounds.commands.registry import COMMANDS, Command, load
 from pattern_bounds.options.common import TAKES_A_FRAME
 from pattern_bounds.options.declare import Options
 
-# These two only shape what the command line prints. A function takes them, and prints nothing.
-PRINTING = ("as_json", "details")
 PATH = "str | PathLike[str]"
 TABLE = f"{PATH} | DataFrame | NDArray[Any]"
 ARGUMENTS = {
@@ -51,7 +49,9 @@ def function_of(name: str, result: type) -> Callable[..., Any]:
 
 def _keywords(kind: type[Options]) -> list[str]:
     names = dict.fromkeys([*kind.essentials, *kind.model_fields])
-    return [name for name in names if name not in PRINTING]
+    # These only shape what is printed. A function takes them, and prints nothing.
+    printing = {"as_json"} if "html" in names else {"as_json", "details"}
+    return [name for name in names if name not in printing]
 
 
 def _signature(command: Command, result: type) -> inspect.Signature:

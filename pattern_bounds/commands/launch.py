@@ -8,8 +8,9 @@ from typing import Any
 
 from pattern_bounds.commands.registry import Command, load
 from pattern_bounds.commands.settings import Request, resolve
+from pattern_bounds.commands.typed import tables_of, typed_command
 from pattern_bounds.errors import InputError
-from pattern_bounds.options.common import STANDARD_INPUT, ResultOptions
+from pattern_bounds.options.common import STANDARD_INPUT, PageOptions, ResultOptions
 from pattern_bounds.options.declare import Options, flag
 from pattern_bounds.record import json_text
 from pattern_bounds.report.files import check_outputs, same_file, together, write_with_report
@@ -22,7 +23,8 @@ def request_of(command: Command, data: Any, given: Mapping[str, Any]) -> Request
 
 
 def launch(command: Command, request: Request[Options]) -> Any:
-    options, run = request.options, command.run
+    options = request.options
+    run = command.serve if command.serve and getattr(options, "web", False) else command.run
     if command.argument is None:
         return load(run)(options)
     if request.data is None and options.needs_data():
@@ -34,8 +36,7 @@ def launch(command: Command, request: Request[Options]) -> Any:
         result = load(run)(request.data, options)
         if isinstance(result, Result):
             result = _with_reading_warnings(result)
-        if isinstance(options, ResultOptions):
-            write_with_report(_saved(command, result, options))
+            write_with_report(_saved(command, request, result))
     return result
 
 
@@ -51,8 +52,7 @@ def _check_files(request: Request[Options]) -> None:
         plot_format(options.plot)
     files = {name: options.files(name) for name in options.file_names()}
     outputs = {name: one[0] for name, one in files.items() if one and options.about(name)["writes"]}
-    data = list(request.data.values()) if isinstance(request.data, Mapping) else request.data
-    sources = [*(data if isinstance(data, list | tuple) else [data]), request.config]
+    sources = [*tables_of(request), request.config]
     sources += [file for name in files.keys() - outputs for file in files[name]]
     paths = [os.fspath(source) for source in sources if isinstance(source, str | os.PathLike)]
     if paths.count(STANDARD_INPUT) > 1:
@@ -71,12 +71,22 @@ def _check_files(request: Request[Options]) -> None:
             raise InputError(f"{flag(name)} {path} exists. Name another file, or {other}.")
 
 
-def _saved(command: Command, result: Any, options: ResultOptions) -> dict[Path, bytes]:
-    contents = {}
+def _saved(command: Command, request: Request[Options], result: Any) -> dict[Path, bytes]:
+    contents: dict[Path, bytes] = {}
+    if not isinstance(options := request.options, ResultOptions):
+        return contents
+    assert command.draw is not None
     if options.plot is not None:
-        assert command.draw is not None
-        compose = partial(load(command.draw), result)
-        contents[options.plot] = render(compose, plot_format(options.plot))
+        contents[options.plot] = render(
+            partial(load(command.draw), result), plot_format(options.plot)
+        )
+    if isinstance(options, PageOptions) and options.html is not None:
+        from pattern_bounds.report.html.document import Document, report_values, whole_page
+
+        assert command.page is not None
+        load(command.page)(document := Document(result, options.details))
+        values = report_values(document, load(command.draw), typed_command(command, request))
+        contents[options.html] = whole_page(values)
     if options.output is not None:
         contents[options.output] = json_text(result).encode()
     return contents

@@ -7,10 +7,11 @@ from typing import Any, Literal
 
 @dataclass(frozen=True)
 class Command:
-    """`options`, `run`, `show` and `draw` are each a "module:name" in this package.
+    """The fields from `options` to `serve` are each a "module:name" in this package.
 
     `run` takes the argument, if there is one, and the options. `show` prints what it returns,
-    given that and the options. `draw` makes a figure of it for --plot.
+    given that and the options. `draw` makes a figure of it for --plot, and `page` writes it up for
+    --html. `serve` takes the place of `run` under --web.
     """
 
     name: str
@@ -20,6 +21,8 @@ class Command:
     run: str
     show: str | None = None
     draw: str | None = None
+    page: str | None = None
+    serve: str | None = None
     argument: Literal["DATA", "TABLES", "DIR"] | None = "DATA"
 
 
@@ -40,6 +43,18 @@ _ENTRIES = (
         "patterns.discover_command:run",
         show="patterns.discover.text:show",
         draw="patterns.discover.plot:compose",
+        page="web.reports.discover:write",
+        argument="TABLES",
+    ),
+    Command(
+        "teach",
+        "Answer discover's questions in a browser, and watch the groups improve.",
+        "pbound teach a.csv b.csv --answers answers.csv",
+        "patterns.teach.options:TeachOptions",
+        "web.teach:run",
+        show="patterns.teach.text:show",
+        draw="patterns.discover.plot:compose",
+        page="web.reports.discover:write",
         argument="TABLES",
     ),
     Command(
@@ -57,6 +72,7 @@ _ENTRIES = (
         "pbound audit review review",
         "patterns.audit.options:ReviewOptions",
         "patterns.audit.run:review",
+        serve="web.review:run",
         argument="DIR",
     ),
     Command(
@@ -67,6 +83,7 @@ _ENTRIES = (
         "patterns.audit.run:report",
         show="patterns.audit.text:show",
         draw="patterns.audit.plot:compose",
+        page="web.reports.audit:write",
         argument="DIR",
     ),
     Command(
@@ -77,6 +94,7 @@ _ENTRIES = (
         "patterns.audit.labels:labels",
         show="patterns.audit.text:show",
         draw="patterns.audit.plot:compose",
+        page="web.reports.audit:write",
     ),
     Command(
         "compare",
@@ -86,6 +104,7 @@ _ENTRIES = (
         "series.compare.run:run",
         show="series.compare.text:show",
         draw="series.compare.plot:compose",
+        page="web.reports.compare:write",
     ),
     Command(
         "block",

@@ -17,6 +17,7 @@ from pattern_bounds.options.reading import ReadingOptions
 
 RUN = "The run"
 OUTPUT = "Output"
+BROWSER = "The browser"
 SIMULATED = "The data"
 
 STANDARD_INPUT = "-"
@@ -89,6 +90,24 @@ class ResultOptions(ConfidenceOptions):
         recorded=False,
         writes="replace",
     )
+
+
+class PageOptions(ResultOptions):
+    html: Path | None = option(
+        None,
+        OUTPUT,
+        "Also write the report as one web page. It quotes records only with --details.",
+        metavar="FILE",
+        recorded=False,
+        writes="replace",
+    )
+
+
+class ServerOptions(Options):
+    port: Whole = option(
+        0, BROWSER, "0 takes a free port.", metavar="N", recorded=False, ge=0, le=65535
+    )
+    no_open: bool = option(False, BROWSER, "Do not start a browser.", recorded=False)
 
 
 class RunOptions(ReadingOptions, SeedOptions, ResultOptions):

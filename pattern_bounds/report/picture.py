@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import warnings
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,15 +22,10 @@ FORMATS: dict[str, dict[str, Any]] = {
 
 
 def plot_format(path: Path) -> str:
-    """The format that --plot names, if it can be drawn."""
+    """The format that --plot names."""
     file_format = path.suffix.lower().removeprefix(".")
     if file_format not in FORMATS:
         raise InputError(f"--plot {path} names no known format. End it in .png, .svg or .pdf.")
-    if find_spec("matplotlib") is None:
-        raise InputError(
-            "--plot needs matplotlib. Install pattern-bounds with its extra `plot`: "
-            "in a clone, pip install '.[plot]'."
-        )
     return file_format
 
 

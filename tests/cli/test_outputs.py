@@ -6,7 +6,6 @@ import re
 import pandas as pd
 import pytest
 
-from pattern_bounds.report import picture
 from pattern_bounds.report.text import confidence, rounded_up
 
 MIXING = ("mixing", "--losses", "--independent")
@@ -106,11 +105,6 @@ def test_the_report_and_the_plot_are_written(pbound, losses, tmp_path):
     outcome = pbound(*MIXING, losses, "--json", "-o", "report.json", "--plot", "plot.SVG")
     assert json.loads((tmp_path / "report.json").read_text()) == outcome.report
     assert b"<svg" in (tmp_path / "plot.SVG").read_bytes()
-
-
-def test_a_plot_without_matplotlib_names_the_extra(pbound, losses, monkeypatch):
-    monkeypatch.setattr(picture, "find_spec", lambda name: None)
-    assert "'.[plot]'" in pbound(*MIXING, losses, "--plot", "plot.png").err
 
 
 def test_a_bug_exits_70(pbound, losses, monkeypatch):

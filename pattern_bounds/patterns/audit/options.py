@@ -6,7 +6,14 @@ from typing import ClassVar, Literal, Self
 from pydantic import model_validator
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.options.common import InputTable, LimitOptions, RunOptions
+from pattern_bounds.options.common import (
+    BROWSER,
+    InputTable,
+    LimitOptions,
+    PageOptions,
+    RunOptions,
+    ServerOptions,
+)
 from pattern_bounds.options.declare import Name, Names, Number, Options, Whole, option
 from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.patterns.audit.limits import MAX_CANDIDATES, MAX_DRAWS
@@ -122,14 +129,21 @@ class FolderOptions(Options):
     as_drawn: bool = option(False, FOLDER, "Go on though the data has changed since the draw.")
 
 
-class ReviewOptions(FolderOptions, ReadingOptions):
-    essentials: ClassVar = ("draw", "reviewer")
+class ReviewOptions(ServerOptions, FolderOptions, ReadingOptions):
+    essentials: ClassVar = ("web", "draw", "reviewer")
 
     draw: Whole | None = option(None, SAMPLE, "Start by reopening this draw.", metavar="N", ge=1)
     reviewer: Name | None = option(None, FOLDER, "Keep this with each answer.", metavar="NAME")
+    web: bool = option(False, BROWSER, "Review in a browser, and not in the terminal.")
+
+    @model_validator(mode="after")
+    def _served_only_on_the_web(self) -> Self:
+        if not self.web and (self.port or self.no_open):
+            raise InputError("--port and --no-open are for a review in a browser. Add --web.")
+        return self
 
 
-class ReportOptions(FolderOptions, GateOptions):
+class ReportOptions(FolderOptions, GateOptions, PageOptions):
     essentials: ClassVar = ("min_precision", "min_recall", "metric", "details")
     has_side_file: ClassVar = True
 
@@ -154,7 +168,7 @@ class ReportOptions(FolderOptions, GateOptions):
         return self
 
 
-class LabelsOptions(LabelOptions, CandidateOptions):
+class LabelsOptions(LabelOptions, CandidateOptions, PageOptions):
     essentials: ClassVar = ("pattern", "predicted", "pairs", "thresholds", "drawn")
 
     drawn: Name | None = option(

@@ -48,7 +48,9 @@ def review(where: Any, options: ReviewOptions) -> None:
 def report(where: Any, options: ReportOptions) -> AuditReport:
     folder = Folder.open(where)
     plan, fixed = folder.plan, folder.plan.config
-    folder.refuse_to_overwrite({"--output": options.output, "--plot": options.plot})
+    folder.refuse_to_overwrite(
+        {"--output": options.output, "--plot": options.plot, "--html": options.html}
+    )
     given = options.model_fields_set
     settings = fixed.model_copy(update=options.model_dump(include=given.intersection(PROMISE)))
     limit = notices.limit_for(fixed.open_ended, settings.limit, given)

@@ -12,6 +12,7 @@ from pattern_bounds.options.common import (
     InputFile,
     InputTable,
     InputTables,
+    PageOptions,
     RunOptions,
     SeedOptions,
 )
@@ -115,7 +116,7 @@ class LinkingOptions(LabelOptions, ReadingOptions, SeedOptions):
         return self
 
 
-class DiscoverOptions(LinkingOptions, RunOptions):
+class DiscoverOptions(LinkingOptions, PageOptions, RunOptions):
     essentials: ClassVar = ("into", "links", "questions_into", "answers", "train", "previous")
 
     ask: Whole | None = option(

@@ -83,7 +83,8 @@ def _show_next_steps(
     elif found.questions == 0:
         lead = "No question is left to ask."
     else:
-        lead = "To improve it, get the most useful questions to answer:" * bool(found.next_command)
+        lead = "To improve it, answer its questions in a browser with 'pbound teach', or in a file:"
+        lead *= bool(found.next_command)
     save = "" if options.into is not None else "save the rows as found.csv and "
     what = (
         "its gain over the earlier run"

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BeforeValidator, model_validator
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.options.common import InputTable, RunOptions
+from pattern_bounds.options.common import InputTable, PageOptions, RunOptions
 from pattern_bounds.options.declare import Alternatives, Name, Number, Whole, option
 from pattern_bounds.series.data.losses import OF_PROBABILITIES, OF_QUANTILES
 from pattern_bounds.series.data.metrics import METRICS, MetricName
@@ -34,7 +34,7 @@ def _mark(value: Any) -> Any:
     return f"{number:.15g}%" if text.endswith("%") else number
 
 
-class CompareOptions(ColumnOptions, RunOptions):
+class CompareOptions(ColumnOptions, PageOptions, RunOptions):
     alternatives: ClassVar = (SOURCES,)
     essentials: ClassVar = (
         "predictions",

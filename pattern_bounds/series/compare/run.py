@@ -69,7 +69,7 @@ def run(source: Source, options: CompareOptions) -> Comparison:
         deciding = next(pair for pair in pairs if pair.lead.model == gate.model)
     if options.by is not None:
         asked["groups"] = _groups(backtest, rules, options.by)
-    if options.plot is not None:
+    if options.plot or options.html:
         lead = [bands.lead_band(timeline, sample, rules, deciding)] if deciding else []
         asked["bands"] = (*lead, *coverage_bands)
     loss = LOSS_TITLES[sample.data.loss.name] if sample.data.loss else "loss"
@@ -155,7 +155,7 @@ def _coverage(backtest: Backtest, options: CompareOptions) -> tuple[list[Coverag
     if backtest.forecasts is not None:
         for hits in all_hits(backtest.cells, backtest.forecasts, backtest.sample, options.delta):
             coverage.append(coverage_of(hits))
-            if options.plot is not None:
+            if options.plot or options.html:
                 drawn = sorted(
                     [*drawn, hits], key=lambda one: unusualness(one.level, one.quantile)
                 )[: bands.INTERVALS_DRAWN]

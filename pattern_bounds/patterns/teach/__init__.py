@@ -1,0 +1,1 @@
+"""`teach`: answers to the matcher's questions in, ever better groups out. It knows no screen."""

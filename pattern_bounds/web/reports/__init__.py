@@ -1,0 +1,1 @@
+"""A result in, the paragraphs and tables of its page out."""
