@@ -121,6 +121,9 @@ def test_default_thresholds_reach_the_scores_at_which_clusters_merge(pbound, sca
     pd.DataFrame(pairs).to_csv("pairs.csv", index=False)
     report = pbound("audit", "labels", "records.csv", "--pairs", "pairs.csv", "--json").report
     assert max(one["metrics"]["pair_f1"]["estimate"] for one in report["candidates"]) > 0.7
+    pd.DataFrame(pairs).rename(columns={"score": "match_weight"}).to_csv("pairs.csv", index=False)
+    report = pbound("audit", "labels", "records.csv", "--pairs", "pairs.csv", "--json").report
+    assert report["config"]["thresholds"] == [0, 1.22, 2, 3.17, 4.25, 6.63]
 
 
 def test_a_draw_keeps_blas_to_one_thread_and_saves_each_chance(pbound, monkeypatch):

@@ -1,7 +1,9 @@
 """Columns of labels or scored pairs in, the clusterings to audit out."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context
 
 import numpy as np
 
@@ -19,6 +21,10 @@ from pattern_bounds.report.result import Notice
 # Few, because each one takes a share of δ and of the draws.
 PROBABILITIES = (0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
 QUANTILES = (0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
+# The same probabilities as Splink's match weights, which are their log₂ odds.
+MATCH_WEIGHTS = tuple(round(math.log2(p / (1 - p)), 2) for p in PROBABILITIES)
+# Down, so that a threshold at the highest score still links something.
+_THREE_DIGITS = Context(prec=3, rounding=ROUND_FLOOR)
 
 
 @dataclass(frozen=True)
@@ -89,7 +95,8 @@ def default_thresholds(
     merges = -falling[minimum_spanning_tree(graph).data.astype(np.intp) - 1]
     if not len(finite := merges[np.isfinite(merges)]):
         return PROBABILITIES
-    return tuple(sorted({float(f"{value:.3g}") for value in np.quantile(finite, QUANTILES)}))
+    quantiles = np.quantile(finite, QUANTILES).tolist()
+    return tuple(sorted({float(_THREE_DIGITS.create_decimal(repr(one))) for one in quantiles}))
 
 
 def closed_at(links: ScoredLinks, thresholds: Sequence[float], records: int) -> list[Clustering]:

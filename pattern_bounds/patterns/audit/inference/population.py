@@ -9,6 +9,7 @@ import pandas as pd
 
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.audit.inference.candidates import (
+    MATCH_WEIGHTS,
     PROBABILITIES,
     ScoredLinks,
     check_size,
@@ -21,6 +22,7 @@ from pattern_bounds.patterns.audit.inference.clustering import Clustering, numbe
 from pattern_bounds.patterns.audit.limits import MAX_FEATURES
 from pattern_bounds.patterns.data.keys import Keys, find_keys
 from pattern_bounds.patterns.data.pairs import read_pairs
+from pattern_bounds.patterns.data.scores import WEIGHT
 from pattern_bounds.reading.column_names import loose
 from pattern_bounds.reading.context import counted, shown, some
 from pattern_bounds.reading.table import ROW_NUMBERS, Table
@@ -74,6 +76,8 @@ def read_population(
         return Population(candidates, old, None, settled, warnings)
     scored = read_pairs(pairs, keys, score, thresholds)
     links = ScoredLinks(scored.left, scored.right, scored.scores)
+    if thresholds is None and scored.score_column == pairs.find(WEIGHT):
+        thresholds = MATCH_WEIGHTS
     # A similarity may lie between 0 and 1 too, and stay below most of the usual thresholds.
     reaches_them = "prob" in scored.score_column.lower() or scored.scores.max() >= PROBABILITIES[-1]
     thresholds = thresholds or default_thresholds(

@@ -5,7 +5,7 @@ The search learns nothing and sees no candidate, so it does not share a candidat
 
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from pattern_bounds.patterns.audit.review.list_length import BACKGROUND_RANK, Sh
 from pattern_bounds.patterns.matching.search.nearest import NearestRecords
 from pattern_bounds.progress import tracked
 from pattern_bounds.reading.table import Table
-from pattern_bounds.threads import slices
+from pattern_bounds.threads import FOR_TABLES, in_threads, slices
 
 ROWS_AT_ONCE = 16
 COLUMNS_SHARE = 0.25
@@ -135,8 +135,8 @@ class _Index:
         positions, others, _ = self.nearest.of(rows, max(self._deep, 2 * depth))
         for position, other in zip(positions.tolist(), others.tolist(), strict=True):
             hits[position][other] = 0.0
-        for name in self.nearest.names:
-            positions, others, alike = self.nearest.of(rows, BY_COLUMN, name)
+        by_column = partial(self.nearest.of, rows, BY_COLUMN)
+        for positions, others, alike in in_threads(by_column, self.nearest.names, FOR_TABLES):
             ranked = pd.Series(alike).groupby([positions, self._tables[others]])
             last = np.where(ranked.transform("size") < BY_COLUMN, 0, ranked.transform("min"))
             ahead = np.where(
