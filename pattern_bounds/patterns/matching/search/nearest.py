@@ -53,7 +53,7 @@ class NearestRecords:
             self._holders[column] = self._vectors[column].T.tocsr()
         found = (self._vectors[column][self._codes(column, rows)] @ self._holders[column]).toarray()
         if column is not None:
-            found = found[:, self._codes(column, np.arange(self._rows))]
+            found = found.take(self._codes(column, np.arange(self._rows)), axis=1)
         return self._with_numbers(found, rows[:, None], slice(None), column)
 
     def similarity(self, left: Ints, right: Ints, column: str | None = None) -> Floats:
@@ -131,6 +131,7 @@ def _mid_ranks(numbers: Floats, counts: Ints) -> Floats:
 
 def _highest(scores: Floats, count: int) -> Ints:
     """The places of the highest scores above 0, best first. Ties go to the lower place."""
-    lowest = np.partition(scores, -count)[-count] if 0 < count < len(scores) else 0
-    places = np.flatnonzero((scores >= lowest) & (scores > 0))
+    places = np.flatnonzero(scores > 0)
+    if 0 < count < len(places):
+        places = places[scores[places] >= np.partition(scores[places], -count)[-count]]
     return places[np.argsort(-scores[places], kind="stable")[:count]]
