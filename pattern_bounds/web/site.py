@@ -25,6 +25,7 @@ from pattern_bounds.web.differences import marked
 from pattern_bounds.web.records import filled_columns, table_columns
 
 LONGEST_TEXT = 200
+NOT_DONE, DONE_BUT_NO_PAGE = 409, 424
 
 
 @dataclass(frozen=True)
@@ -100,17 +101,25 @@ def application(site: Site, token: str) -> Starlette:
     )
     templates.filters.update(through=lambda value, function: function(value))
 
+    pages = {"/": site.home} | {f"/{page.__name__}": page for page in site.pages}
+
     def respond(handler: Handler, form: Form) -> Response:
+        place, status = {}, NOT_DONE
         try:
             reply = handler(form)
+            # The script gets the next page in the same reply, which halves the wait.
+            while isinstance(reply, GoTo) and form.tab:
+                address, status = url(reply.path, **reply.query), DONE_BUT_NO_PAGE
+                place = {"Content-Location": address}
+                reply = pages[reply.path](Form(parse_qs(address.partition("?")[2]), form.tab))
         except InputError as error:
-            return PlainTextResponse(str(error).encode(errors="backslashreplace"), 409)
+            return PlainTextResponse(str(error).encode(errors="backslashreplace"), status)
         if isinstance(reply, GoTo):
             return RedirectResponse(url(reply.path, **reply.query), 303)
         if isinstance(reply, Download):
             saved_as = {"Content-Disposition": f'attachment; filename="{reply.name}"'}
             return StreamingResponse(reply.pieces, headers=saved_as, media_type=reply.media_type)
-        return HTMLResponse(templates.get_template(reply.template).render(reply.values))
+        return HTMLResponse(templates.get_template(reply.template).render(reply.values), 200, place)
 
     def endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         async def answer(request: Request) -> Response:
@@ -128,8 +137,7 @@ def application(site: Site, token: str) -> Starlette:
     routes = [
         _fixed("/pages.css", style, "text/css"),
         _fixed("/pages.js", _static("pages.js"), "text/javascript"),
-        Route("/", endpoint(site.home)),
-        *(Route(f"/{page.__name__}", endpoint(page)) for page in site.pages),
+        *(Route(path, endpoint(page)) for path, page in pages.items()),
         *(Route(f"/{act.__name__}", endpoint(act), methods=["POST"]) for act in site.actions),
     ]
     return Starlette(routes=routes, exception_handlers={500: _bug})

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock, Timeout
 
+from pattern_bounds.arrays import Texts
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.data.verdicts import UNSURE
 from pattern_bounds.patterns.discover.answers.questions import save_answers
@@ -53,6 +54,7 @@ class AnswerFile:
     def __init__(self, path: Path, linker: Linker) -> None:
         self.path, self._linker = path, linker
         self.judged = linker.read_answers([path] if path.exists() else [])
+        self._held: dict[str, Texts] | None = None
         # Now, so that a file which cannot take an answer is refused before any is given.
         self._write([], None)
 
@@ -74,10 +76,11 @@ class AnswerFile:
         """Takes in what another program has saved meanwhile."""
         if (stamp := self._stamp()) not in (self._seen, None):
             self.judged, self._seen = self._linker.read_answers([self.path]), stamp
+            self._held = None
 
     def _write(self, pairs: list[Pair], mark: str | None) -> None:
         left, right = np.sort(np.array(pairs, dtype=np.int64).reshape(-1, 2)).T
-        save_answers(self.path, self._linker.records, left, right, mark)
+        self._held = save_answers(self.path, self._linker.records, left, right, mark, self._held)
         self._seen = self._stamp()
         old, new = self.judged, JudgedPairs(left, right, np.zeros(len(left)))
         lines = np.c_[old.left, old.right, old.verdicts][~new.lists(old.left, old.right)]

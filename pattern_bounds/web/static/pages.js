@@ -3,6 +3,7 @@
 "use strict";
 
 const POLL_MILLISECONDS = 700;
+const DONE_BUT_NO_PAGE = 424;
 const SILENT = "pbound does not answer. Start it again, and open the new address that it prints.";
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -30,8 +31,9 @@ async function fetched(address, body) {
   } catch {
     throw new Error(SILENT);
   }
-  if (!reply.ok) throw new Error(text);
-  return { address: reply.url, page: new DOMParser().parseFromString(text, "text/html") };
+  if (!reply.ok) throw new Error(text, { cause: reply.status });
+  const page = new DOMParser().parseFromString(text, "text/html");
+  return { address: reply.headers.get("Content-Location") ?? reply.url, page };
 }
 
 function complain(text) {
@@ -52,7 +54,7 @@ async function go(address, { body, remember = false } = {}) {
     complain("");
   } catch (error) {
     typedAhead = [];
-    complain((body ? "Not saved. " : "") + error.message);
+    complain((body && error.cause !== DONE_BUT_NO_PAGE ? "Not saved. " : "") + error.message);
   } finally {
     busy = false;
     document.body.removeAttribute("aria-busy");

@@ -56,16 +56,22 @@ def has_no_rows(path: Path) -> bool:
 
 
 def save_answers(
-    path: Path, records: KeyedTables, left: Ints, right: Ints, mark: str | None
-) -> None:
+    path: Path,
+    records: KeyedTables,
+    left: Ints,
+    right: Ints,
+    mark: str | None,
+    held: dict[str, Texts] | None = None,
+) -> dict[str, Texts]:
     """Give the pairs this mark in a CSV file of answers, which is made if absent.
 
     Earlier rows on these pairs go, and a `mark` of None adds none. Other rows stay as they are.
+    It gives the file's columns. Given back as `held`, they spare it reading the file again.
     """
     new = _columns(records, left, right)
     new["same"][:] = mark or ""
-    old = {name: cells[:0] for name, cells in new.items()}
-    if path.exists() and not has_no_rows(path):
+    old = held or {name: cells[:0] for name, cells in new.items()}
+    if held is None and path.exists() and not has_no_rows(path):
         table = read_table(path, ReadingOptions(), role="answers")
         names = {table.find(name) or name: name for name in new}
         old = {names.get(column, column): table.verbatim(column) for column in table.columns}
@@ -83,6 +89,7 @@ def save_answers(
     blank = np.full(added, "", dtype=object)
     cells = [np.r_[old[name][kept], new.get(name, blank)[:added]] for name in old]
     write_all({path: encoded(Sheet(list(old), [cells]), None)})
+    return dict(zip(old, cells, strict=True))
 
 
 def _pairs(columns: dict[str, Texts], ends: list[list[str]]) -> list[frozenset[tuple[str, ...]]]:
