@@ -35,6 +35,9 @@ def progress_bar() -> Iterator[None]:
         finally:
             if task is not None:
                 bars.remove_task(task)
+                # A server may now run for hours, and prints lines of its own.
+                if not bars.tasks:
+                    bars.stop()
 
     token = watcher.set(watch)
     try:

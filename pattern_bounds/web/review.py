@@ -7,6 +7,7 @@ from typing import Any
 from pattern_bounds.errors import InputError
 from pattern_bounds.options.reading import FileOptions
 from pattern_bounds.patterns.audit import run as audit
+from pattern_bounds.patterns.audit.one_thread import on_one_blas_thread
 from pattern_bounds.patterns.audit.options import ReportOptions, ReviewOptions
 from pattern_bounds.patterns.audit.review.desk import ReviewDesk, Reviewer
 from pattern_bounds.patterns.audit.review.view import DrawView, ListedRecord, ShownRecord
@@ -20,6 +21,7 @@ from pattern_bounds.web.site import Download, Form, GoTo, Site, View
 MARKS = {"y": "y", "n": "n", "?": "?", "none": None}
 
 
+@on_one_blas_thread
 def run(where: Any, options: ReviewOptions) -> None:
     with listen(options.port) as listener, closing(audit.open_desk(where, options)) as desk:
         pages = ReviewPages(desk, options)

@@ -31,6 +31,7 @@ SHEETS = {"csv": "text/csv", "xlsx": "application/octet-stream"}
 
 def run(data: Sources, options: TeachOptions) -> Discovery | None:
     with listen(options.port) as listener, open_lesson(data, options) as lesson:
+        text.say_what_was_guessed(lesson)
         text.say_what_is_kept(lesson)
         serve(TeachPages(lesson).site(), listener, open_browser=not options.no_open)
     text.say_what_is_kept(lesson)

@@ -10,10 +10,12 @@ from filelock import FileLock, Timeout
 
 from pattern_bounds.arrays import Texts
 from pattern_bounds.errors import InputError
+from pattern_bounds.options.reading import ReadingOptions
 from pattern_bounds.patterns.data.verdicts import UNSURE
-from pattern_bounds.patterns.discover.answers.questions import save_answers
+from pattern_bounds.patterns.discover.answers.questions import SIDES, save_answers, shown_columns
 from pattern_bounds.patterns.discover.answers.read import JudgedPairs
 from pattern_bounds.patterns.discover.linker import Linker
+from pattern_bounds.reading.load import read_table
 
 Pair = tuple[int, int]
 # None takes an answer back.
@@ -46,6 +48,23 @@ def sole_writer(path: Path) -> Iterator[None]:
         lock.release()
         with suppress(OSError):
             Path(lock.lock_file).unlink()
+
+
+def check_same_records(path: Path, linker: Linker) -> None:
+    """A file that was found, and not named, may be about another table with the same ids."""
+    if not path.exists() or not len((judged := linker.read_answers([path])).left):
+        return
+    theirs, records = read_table(path, ReadingOptions(), role="answers"), linker.records
+    agreeing = []
+    for name, column in shown_columns(records).items():
+        found = filter(None, (theirs.find(name + side) for side in SIDES))
+        cells = {cell for one in found for cell in theirs.text(one)}
+        agreeing += [cell in cells for cell in records.table.text(column, judged.left) if cell]
+    if 2 * sum(agreeing) < len(agreeing):
+        raise InputError(
+            f"{path} seems to hold answers about other records. Name a new file with --answers, "
+            "or name that one if it is right."
+        )
 
 
 class AnswerFile:

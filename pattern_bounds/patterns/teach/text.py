@@ -23,6 +23,14 @@ def repeating_command(lesson: Lesson) -> str | None:
     )
 
 
+def say_what_was_guessed(lesson: Lesson) -> None:
+    """Before an hour goes into answers about a table that was misread."""
+    for guess in lesson.linker.records.tables.guesses():
+        label = f"warning ({guess.warning})" if guess.warning else f"note ({guess.file})"
+        override = f" Override it with {guess.option}." if guess.option else ""
+        print(literal(f"{label}: {guess.text}{override}"), file=sys.stderr)
+
+
 def say_what_is_kept(lesson: Lesson) -> None:
     held = counted(len(lesson.file.judged.left), "answer")
     print(literal(f"{lesson.file.path} holds {held}."), file=sys.stderr)

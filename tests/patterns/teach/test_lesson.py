@@ -4,11 +4,12 @@ import shutil
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pattern_bounds import InputError, discover
 from pattern_bounds.patterns.discover_command import linker_of
-from pattern_bounds.patterns.teach.answer_file import AnswerFile, sole_writer
+from pattern_bounds.patterns.teach.answer_file import AnswerFile, check_same_records, sole_writer
 from pattern_bounds.patterns.teach.learner import regrouped
 from pattern_bounds.patterns.teach.lesson import Lesson
 from pattern_bounds.patterns.teach.options import TeachOptions
@@ -168,6 +169,16 @@ def test_a_file_that_cannot_keep_the_answers_is_refused(lesson, pbound, tmp_path
     assert (outcome.status, outcome.out) == (2, "")
     assert cause in outcome.err
     assert (tmp_path / "customers.csv").read_bytes() == before
+
+
+def test_answers_that_were_only_found_must_be_about_these_records(lesson, tmp_path):
+    lesson.answer(*lesson.question(), "y")
+    check_same_records(tmp_path / "answers.csv", lesson.linker)
+    for name in TABLES:
+        table = pd.read_csv(name, dtype=str)
+        table.assign(id=table.id.to_numpy()[::-1]).to_csv(name, index=False)
+    with pytest.raises(InputError, match="about other records"):
+        check_same_records(tmp_path / "answers.csv", linker_of(TABLES, TeachOptions()))
 
 
 def test_regrouped_rows_are_those_whose_companions_differ():
