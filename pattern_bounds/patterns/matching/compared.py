@@ -17,7 +17,10 @@ RANDOM_PAIRS, COPIES = 30_000, 100
 
 
 class ComparedPairs:
-    """`left`, `right` and `levels` are the search's pairs. Any other pair is compared once."""
+    """`left`, `right` and `levels` are the search's pairs. Any other pair is compared once.
+
+    They are the pairs of `size` records, which have `possible_pairs` in all.
+    """
 
     def __init__(
         self,
@@ -26,6 +29,7 @@ class ComparedPairs:
         units: Sequence[float] | None = None,
     ) -> None:
         self.records = prepare(records, kinds)
+        self.size, self.possible_pairs = len(self.records), self.records.possible_pairs()
         self.comparer = Comparer(self.records.fields, units)
         self.left, self.right = candidate_pairs(self.records, self.comparer)
         self.levels = self.comparer(self.left, self.right)
