@@ -158,9 +158,14 @@ class ReviewPages:
 
     def _view(self, template: str, **values: Any) -> View:
         progress = self._desk.progress()
-        shared = {"progress": progress, "problem": self._desk.problem, "record": self._record}
-        shared |= {"down": down, "metric": METRICS[f"{progress.metric}_precision"]}
-        shared |= {"knows": hash(progress.statuses)}
+        shared: dict[str, Any] = {
+            "progress": progress,
+            "knows": hash(progress.statuses),
+            "problem": self._desk.problem,
+            "metric": METRICS[f"{progress.metric}_precision"],
+            "record": self._record,
+            "down": down,
+        }
         return View(f"review/{template}.html", shared | values)
 
 

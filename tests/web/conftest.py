@@ -29,7 +29,7 @@ def browser():
 @pytest.fixture
 def new_tab(browser):
     """A script's error, or anything that the security policy blocks, fails the test."""
-    context, faults = browser.new_context(viewport={"width": 1400, "height": 900}), []
+    context, faults = browser.new_context(viewport={"width": 400, "height": 600}), []
 
     def open_tab(address):
         page = context.new_page()

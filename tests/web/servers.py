@@ -18,7 +18,8 @@ QUIET = (
     "--disable-sync",
 )
 # Imported once for all the servers, which saves seconds at each start.
-PRELOADED = ["web.teach", "web.review", "patterns.audit.plot", "patterns.audit.review.look_alikes"]
+OURS = ("cli.command", "web.teach", "web.review", "patterns.audit.plot")
+PRELOADED = ["pytest", "uvicorn.protocols.http.h11_impl", *(f"pattern_bounds.{m}" for m in OURS)]
 
 
 def find_browser():
@@ -37,7 +38,7 @@ class Served:
 
     def __init__(self, folder, *arguments):
         processes = multiprocessing.get_context("forkserver")
-        processes.set_forkserver_preload([f"pattern_bounds.{name}" for name in PRELOADED])
+        processes.set_forkserver_preload(PRELOADED)
         self._output, theirs = processes.Pipe(duplex=False)
         self.process = processes.Process(target=_run, args=(folder, arguments, theirs))
         self.process.start()

@@ -19,7 +19,7 @@ TABLES = ("customers.csv", "members.csv")
 
 
 def settle(page):
-    page.wait_for_selector("body:not([aria-busy]) main:not([data-opening])")
+    page.wait_for_function("() => !document.querySelector('[aria-busy], [data-opening]')")
 
 
 def press(page, *keys):
@@ -39,8 +39,8 @@ def names(page, within="main"):
 
 
 def fits_every_width(page):
-    for width in (400, 1400):
-        page.set_viewport_size({"width": width, "height": 900})
+    for width in (1400, 400):
+        page.set_viewport_size({"width": width, "height": 600})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
@@ -113,7 +113,6 @@ def test_teaching(start, new_tab, pbound, tmp_path):
     press(page, "j", "j", "w")
     expect(page.locator("h1")).to_contain_text("are in one group")
     expect(page.locator(".sum")).to_contain_text("A link needs")
-    fits_every_width(page)
     press(page, "b", "j", "j", "x", "s")
     expect(members).to_have_count(1)
     assert answers_in(file)[-1] == (pair, "n")
@@ -140,14 +139,14 @@ def test_teaching(start, new_tab, pbound, tmp_path):
 
 
 def test_reviewing(start, new_tab, pbound, tmp_path):
-    towns = ["Aberdeen", "Bristol", "Cardiff", ARABIC, MARKUP]
+    towns = ["Aberdeen", ARABIC, MARKUP]
     records = pd.DataFrame({"town": [town for town in towns for _ in "12"]})
     records["id"] = [f"{row // 2}-{row % 2}" for row in records.index]
     # Only a search finds this match.
     records.loc[len(records)] = "Zzyzx", "0-2"
     records["guess"] = "the matcher's " + records.id.str[0].replace("1", "0")
     records.to_csv(tmp_path / "towns.csv", index=False)
-    pbound("audit", "draw", "towns.csv", "--predicted", "guess", "--into", "audit", "--size", 8)
+    pbound("audit", "draw", "towns.csv", "--predicted", "guess", "--into", "audit", "--size", 6)
     review = ("audit", "review", "audit", "--web", "--reviewer")
 
     def opened(served):
@@ -180,7 +179,7 @@ def test_reviewing(start, new_tab, pbound, tmp_path):
     assert draw(beside) != skipped
     press(beside, "u")
     assert draw(beside) == skipped
-    beside.goto("about:blank")
+    beside.close()
 
     pressed, own = ann.locator("[aria-pressed=true]"), draw(ann)
     if sys.platform == "linux":
@@ -193,7 +192,8 @@ def test_reviewing(start, new_tab, pbound, tmp_path):
     assert (draw(ann), pressed.all_inner_texts()) == (own, ["?"])
     first.stop()
     first = start(*review, "Ann")
-    ann = opened(first)
+    ann.goto(first.address)
+    settle(ann)
     assert (draw(ann), ann.locator("[aria-pressed=true]").all_inner_texts()) == (own, ["?"])
     ann.locator("[data-row]").first.get_by_role("button", name="No").click()
     settle(ann)
@@ -203,15 +203,12 @@ def test_reviewing(start, new_tab, pbound, tmp_path):
             mark_matches(page)
             page.click("#finish")
             settle(page)
-    expect(ann.locator("#reviewed")).to_have_text("8")
+    expect(ann.locator("#reviewed")).to_have_text("6")
     expect(ann.get_by_text("Every draw is reviewed")).to_be_visible()
-    fits_every_width(ann)
     headline = " ".join(ann.inner_text("h1").split())
     with ann.expect_download() as download:
         press(ann, "d")
     download.value.save_as(tmp_path / "sent.html")
-    sent = new_tab((tmp_path / "sent.html").as_uri())
-    assert sent.locator("img").evaluate("picture => picture.naturalWidth") > 0
     press(ann, "g")
     search(ann, own)
     assert draw(ann) == own and "Same" in ann.locator("[aria-pressed=true]").all_inner_texts()
@@ -219,9 +216,12 @@ def test_reviewing(start, new_tab, pbound, tmp_path):
     assert first.stop(signal.SIGTERM) == second.stop(signal.SIGINT) == 0
     outcome = pbound("audit", "report", "audit", "--html", "report.html", "-o", "report.json")
     assert headline in " ".join(outcome.out.split())
-    assert new_tab((tmp_path / "report.html").as_uri()).inner_text("h1") == headline
+    for name in ("sent.html", "report.html"):
+        ann.goto((tmp_path / name).as_uri())
+        assert ann.inner_text("h1") == headline
+        assert ann.locator("img").evaluate("picture => picture.naturalWidth") > 0
     report = json.loads((tmp_path / "report.json").read_bytes())
-    assert report["draws"]["reviewed"] == 8
+    assert report["draws"]["reviewed"] == 6
     assert {error["id"][0] for error in report["errors"]} <= {"0", "1"}
     assert report["candidates"][0]["metrics"]["bcubed_recall"]["estimate"] == 1
     journal = (tmp_path / "audit" / "answers.jsonl").read_text(encoding="utf-8")

@@ -74,6 +74,7 @@ class AnswerFile:
         self.path, self._linker = path, linker
         self.judged = linker.read_answers([path] if path.exists() else [])
         self._held: dict[str, Texts] | None = None
+        self._seen: tuple[int, int] | None = None
         # Now, so that a file which cannot take an answer is refused before any is given.
         self._write([], None)
 

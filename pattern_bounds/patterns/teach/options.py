@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from pydantic import model_validator
 
 from pattern_bounds.errors import InputError
-from pattern_bounds.options.common import InputFile, ServerOptions
+from pattern_bounds.options.common import OUTPUT, InputFile, ServerOptions
 from pattern_bounds.options.declare import option
 from pattern_bounds.patterns.discover.options import ANSWERS, DiscoverOptions
 
@@ -14,7 +14,7 @@ from pattern_bounds.patterns.discover.options import ANSWERS, DiscoverOptions
 class TeachOptions(ServerOptions, DiscoverOptions):
     """What `discover` would write is written when the server stops."""
 
-    essentials: ClassVar = ("answers", "links", "into", "port", "no_open")
+    essentials: ClassVar = ("answers", "links", "features", "into", "port", "no_open")
 
     answers: InputFile = option(  # type: ignore[assignment]
         Path("answers.csv"),
@@ -22,6 +22,15 @@ class TeachOptions(ServerOptions, DiscoverOptions):
         "Where the answers are kept. It is made if absent. Default: answers.csv.",
         metavar="FILE",
         validate_default=True,
+    )
+    into: Path | None = option(
+        None,
+        OUTPUT,
+        "When you stop, write the rows with their groups: CSV, .parquet or .xlsx.",
+        metavar="FILE",
+        recorded=False,
+        writes="new",
+        succeeds="previous",
     )
 
     @model_validator(mode="after")

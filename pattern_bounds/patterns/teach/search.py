@@ -17,7 +17,7 @@ class RecordFinder:
         """An id, such as 17 or a:17, finds its own records only."""
         records, words = self._records, text.casefold().split()
         named = np.flatnonzero(self._ids == text)
-        for row in np.flatnonzero(self._ids == text.partition(":")[2]):
+        for row in np.flatnonzero(self._ids == text.partition(":")[2]).tolist():
             named = np.r_[named, row] if records.label(row) == text else named
         if len(named):
             return named
