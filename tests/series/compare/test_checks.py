@@ -23,6 +23,7 @@ def test_series_that_move_together_contradict_their_independence(ahead):
     assert (warned(together), together.gate.passed) == (["series-move-together"], False)
     assert "contradicted" in [assumption.status for assumption in together.assumptions]
     assert "No guarantee" in repr(together)
+    assert "confidence" not in repr(together)
     assert sum(not run(0, seed).gate.passed for seed in range(10)) <= 1
 
 
@@ -31,6 +32,8 @@ def test_errors_like_those_of_a_longer_horizon_ask_for_it(ahead):
     walk = pd.Series(np.random.default_rng(0).normal(size=300).cumsum())
     table = pd.DataFrame({"y": walk, "good": walk.shift(ahead), "stale": walk.shift(40)})
     assert ("horizon-unknown" in warned(compare(table))) == (ahead > 1)
+    said = repr(compare(table))
+    assert ("proven worse, if one step ahead" in said) == ("Use good" not in said) == (ahead > 1)
     assert "horizon-unknown" not in warned(compare(table, horizon=1))
 
 
@@ -40,6 +43,8 @@ def test_a_lead_that_has_reversed_fails_a_watched_gate():
     plain, watched = (compare(table, watch=watch, **GATE) for watch in (False, True))
     assert warned(plain) == warned(watched) == ["lead-reversed"]
     assert (plain.gate.passed, watched.gate.passed) == (True, False)
+    assert "new led over the whole period" in repr(plain)
+    assert "Use new" in repr(compare(table[:380], **GATE))
     assert compare(table[:380], watch=True, **GATE).gate.passed
 
 

@@ -100,6 +100,7 @@ def test_one_model_must_pass_both_gates():
     ]
     found = [compare(table, baseline="old", **marks).gate for marks in gates]
     assert [gate.passed and gate.model for gate in found] == ["often", "lower", False, False]
+    assert "Yet old has a proven lead over it" in found[0].text
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,20 @@ def test_wins_remove_no_contender_and_may_point_away_from_the_mean():
     assert "Choose between steady and often" in repr(result)
 
 
+def test_models_that_tie_with_the_best_do_not_lead_together_if_one_beats_another():
+    table = errors(best=np.arange(14) % 2 * 2.0, second=1.1, third=1.2, last=9)
+    assert "best is the best guess, but cannot be told apart from" in repr(compare(table))
+    assert "best and second lead" in repr(compare(table.drop(columns="third")))
+
+
+@pytest.mark.parametrize("gap", [slice(0, 3), slice(4, 7)], ids=["late", "skips"])
+def test_a_model_scored_on_other_rows_is_not_said_to_do_as_well(gap):
+    table = errors(best=np.arange(24) % 2 * 2.0, second=1.04, last=9)
+    assert "use either" in repr(compare(table))
+    table.loc[gap, "second"] = np.nan
+    assert "best is the best guess" in repr(compare(table))
+
+
 def test_scores_that_differ_only_by_rounding_tie():
     table = pd.DataFrame({"y": [96.9, 0.3] * 5, "a": [95.8, 0.2] * 5, "b": [98.0, 0.4] * 5})
     for metric in (None, "rmse", "mape"):

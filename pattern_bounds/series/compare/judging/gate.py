@@ -94,6 +94,10 @@ def _passed(pair: JudgedPair, marks: GateMarks) -> str:
             f"The win share of {lead.model} over {lead.over} is at least "
             f"{rounded_down(lead.wins.lower)}, which is above --min-wins {marks.wins:g}."
         )
+    if mark is None and lead.upper < 0:
+        parts.append(
+            f"Yet {lead.over} has a proven lead over it: add --min-lead 0 to fail on that."
+        )
     return " ".join(parts)
 
 

@@ -5,11 +5,14 @@ from pattern_bounds.series.compare.result import Comparison, PairLead
 from pattern_bounds.series.compare.wording import terms
 
 # Past this many cutoffs, nobody would rerun a backtest.
-MOST_CUTOFFS = 1000
+MOST_CUTOFFS, MOST_ORIGINS = 1000, 10**6
 
 
 def next_steps(result: Comparison) -> list[str]:
     steps = []
+    # Its warning says what to do first.
+    if any(terms.warned(result, doubt) for doubt in terms.CONDITIONS):
+        return []
     if not result.leads:
         if needed := result.coverage[0].origins_needed:
             steps.append(f"Roughly {needed:,} origins would fix the coverage within 10 points.")
@@ -44,19 +47,24 @@ def _to_decide(result: Comparison, lead: PairLead) -> list[str]:
     share = max(lead.wins.won, lead.wins.origins - lead.wins.won) / lead.wins.origins
     needed = origins_to_prove(share, 0.5, level)
     ahead = layout.horizon or 1
-    cutoffs = f"cutoffs {ahead:,} steps apart" if ahead > 1 else "cutoffs"
+    # Outcomes that arrive late keep the cutoffs further apart than the horizon does.
+    apart = max(ahead, layout.overlap)
+    cutoffs = f"cutoffs {apart:,} steps apart" if apart > 1 else "cutoffs"
+    winner = lead.model if 2 * lead.wins.won > lead.wins.origins else lead.over
     each = origins_to_prove(1, 0.5, level / layout.overlap) or 0
     if lead.wins.origins < layout.overlap * each:
         text = f"A proof by wins needs more origins: rerun with at least {fewest:,} {cutoffs}."
         if needed and fewest < needed <= MOST_CUTOFFS:
-            text += f" At this rate of wins, {pair} need about {needed:,}."
+            text += f" At its rate of wins, {winner} needs about {needed:,}."
     elif needed and needed <= MOST_CUTOFFS:
         needed = max(needed, lead.wins.origins // layout.overlap + 1)
-        text = f"At this rate of wins, about {needed:,} {cutoffs} would decide between {pair}."
-    elif lead.origins_needed:
+        text = (
+            f"At this rate, about {needed:,} {cutoffs} would prove that {winner} wins more often."
+        )
+    elif lead.origins_needed and lead.origins_needed <= max(MOST_ORIGINS, 10 * layout.origins):
         text = f"If the lead held, roughly {lead.origins_needed:,} origins would part {pair}."
     else:
-        text = f"More origins like these would not part {pair}."
+        text = f"More origins like these would hardly part {pair}."
     has_horizons = layout.overlap > 1 and ahead > 1 and "horizon" not in result.config
     if has_horizons and "by" not in result.config:
         return [text, "Or try --by horizon: short horizons overlap little."]

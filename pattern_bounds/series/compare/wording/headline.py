@@ -12,9 +12,8 @@ from pattern_bounds.series.compare.wording.terms import names_of, verdict_of
 # Of two tied models, the second is as good a choice only if its score is this near.
 CLOSE = 1.05
 DOUBTS = {
-    "lead-reversed": "A lead has lately reversed, so look before you act. ",
-    "series-move-together": "No guarantee of a lead, as the series move together. ",
-    "horizon-unknown": "No guarantee, unless the forecasts were made one step ahead. ",
+    "series-move-together": "No guarantee of a lead, as the series move together.",
+    "horizon-unknown": "No guarantee, unless the forecasts were made one step ahead.",
 }
 
 
@@ -26,13 +25,23 @@ def headline(result: Comparison) -> str:
             f"{confidence(result.delta)} confidence. Its {terms.loss_name(result)} was "
             f"{rounded(model.mean_loss)}, as a mean over origins."
         )
-    doubts = "".join(DOUBTS.get(warning.id, "") for warning in result.warnings)
+    for warning, doubt in DOUBTS.items():
+        if terms.warned(result, warning):
+            return f"{doubt} The best guess is {terms.ranked(result.models)[0].name}."
     answer = _against_baseline(result) if "baseline" in result.config else _among_all(result)
     if result.groups and not any(lead.favours for lead in result.leads):
-        decided = sum(any(lead.favours for lead in group.leads) for group in result.groups)
+        kinds = [{lead.verdict for lead in group.leads} for group in result.groups]
+        proofs = sum(bool(own & {"proven", "wins"}) for own in kinds)
         by, groups = result.config["by"], counted(len(result.groups), "group")
-        answer += f" By {by}, there are verdicts in {decided:,} of {groups}."
-    return doubts + answer
+        answer += f" By {by}, there are proofs in {proofs:,} of {groups}."
+    if terms.warned(result, "lead-reversed"):
+        return f"A lead has lately reversed, so look before you act. {answer}"
+    return answer
+
+
+def _advise(result: Comparison, advice: str, name: str) -> str:
+    """A reversed lead leaves the past as it was, and is no ground for a choice."""
+    return f"{name} led over the whole period." if terms.warned(result, "lead-reversed") else advice
 
 
 def _among_all(result: Comparison) -> str:
@@ -50,16 +59,21 @@ def _among_all(result: Comparison) -> str:
         _evidence(result, best, beaten),
     )
     if not tied:
-        is_sure = all(lead.verdict != "likely" for lead in beaten.values())
-        return f"Use {best}. {evidence}" if is_sure else f"{best} is likely the best. {evidence}"
+        if any(lead.verdict == "likely" for lead in beaten.values()):
+            return f"{best} is likely the best. {evidence}"
+        return f"{_advise(result, f'Use {best}.', best)} {evidence}"
     top = terms.ranked(result.models)[: len(tied) + 1]
-    if tied == [model.name for model in top[1:]] and len(tied) < terms.NAMED:
-        first, last = (terms.score_of(result, model) or 0 for model in (top[0], top[-1]))
-        choice = (
-            "use either"
-            if len(tied) == 1 and last <= CLOSE * first
-            else f"{best} is the best guess"
-        )
+    # A tie with the best is not transitive, and one with a model that skips rows may be no tie.
+    out = terms.barred(result) | {
+        lead.over if name == lead.model else lead.model
+        for lead in result.leads
+        if (name := verdict_of(result, lead)[1])
+    }
+    is_tie = tied == [model.name for model in top[1:]] and out.isdisjoint(tied)
+    if is_tie and len(tied) < terms.NAMED:
+        first, last = (terms.score_of(result, model) or math.nan for model in (top[0], top[-1]))
+        is_close = len(tied) == 1 and top[0].rows == top[1].rows and last <= CLOSE * first
+        choice = "use either" if is_close else f"{best} is the best guess"
         return f"{names_of([best, *tied])} lead, and cannot be told apart: {choice}. {evidence}"
     return f"{best} is the best guess, but cannot be told apart from {names_of(tied)}. {evidence}"
 
@@ -71,11 +85,10 @@ def _against_baseline(result: Comparison) -> str:
     ahead = [lead for lead in better if ranks.index(lead.model) < ranks.index(baseline)]
     if ahead:
         lead = min(ahead, key=lambda lead: lead.verdict == "likely")
-        opening = (
-            "{} is likely better than {}." if lead.verdict == "likely" else "Use {} rather than {}."
-        )
-        evidence = _evidence(result, lead.model, {baseline: lead})
-        return f"{opening.format(lead.model, baseline)} {evidence}"
+        opening = _advise(result, f"Use {lead.model} rather than {baseline}.", lead.model)
+        if lead.verdict == "likely":
+            opening = f"{lead.model} is likely better than {baseline}."
+        return f"{opening} {_evidence(result, lead.model, {baseline: lead})}"
     if better:
         return _split(result, baseline, better[0].model, better[0])
     beaten = {lead.model: lead for lead in result.leads if verdict_of(result, lead)[1] == baseline}
@@ -107,8 +120,9 @@ def _evidence(result: Comparison, name: str, beaten: Mapping[str, PairLead]) -> 
         share = (
             f", or {terms.percent(min(shares), math.floor)}" if len(shares) == len(least) else ""
         )
+        where = " on the observed outcomes" if result.data.missing_outcomes else ""
         proofs.append(
-            f"lead {names_of(rivals)} in mean {terms.loss_name(result)}, by at least "
+            f"lead {names_of(rivals)} in mean {terms.loss_name(result)}{where}, by at least "
             f"{rounded_down(amount)}{share}"
         )
     if rivals := by_kind["wins"]:
@@ -142,10 +156,10 @@ def _undecided(result: Comparison, lead: PairLead, ahead: str) -> str:
             f"{opening}, and little is at stake: with {confidence(result.delta)} confidence, "
             f"{ahead} and {behind} differ by under {terms.TRIFLE:.1%} in {terms.loss_name(result)}."
         )
-    won = f", and won {terms.won_by(lead, ahead)} origins" if lead.wins else ""
+    won = f" It won {terms.won_by(lead, ahead)} origins." if lead.wins else ""
     return (
-        f"{opening}. The best guess is {ahead}: it ranks ahead of {behind} by {score}{won}, but "
-        f"at {confidence(result.delta)} confidence that could be luck."
+        f"{opening}. The best guess is {ahead}: it ranks ahead of {behind} by {score}, but at "
+        f"{confidence(result.delta)} confidence that could be luck.{won}"
     )
 
 

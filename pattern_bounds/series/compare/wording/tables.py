@@ -21,6 +21,13 @@ VERDICTS = {
     "wins": ("proven to lose more often", "proven to win more often"),
     "likely": ("likely worse", "likely better"),
 }
+# The columns of a breakdown, by the verdict that favours a group's best model.
+STANDINGS = {
+    "proven": "proven lead over",
+    "wins": "proven wins over",
+    "likely": "likely over",
+    "undecided": "not beaten",
+}
 
 
 class TextTable(NamedTuple):
@@ -37,9 +44,17 @@ def verdict_for(result: Comparison, name: str, lead: PairLead | None) -> str:
     if lead is None:
         return "no shared rows"
     verdict, favours = terms.verdict_of(result, lead)
+    if not favours:
+        return "undecided"
+    text = VERDICTS[verdict][favours == name]
     if verdict == "proven" and "metric" in result.config:
-        return f"{VERDICTS[verdict][favours == name]} in {terms.loss_name(result)}"
-    return VERDICTS[verdict][favours == name] if favours else "undecided"
+        text += f" in {terms.loss_name(result)}"
+    return text + _condition(result, [lead])
+
+
+def _condition(result: Comparison, leads: Sequence[PairLead]) -> str:
+    doubt = terms.doubt_of(result, leads)
+    return f", {terms.CONDITIONS[doubt]}" if doubt else ""
 
 
 def ranking(result: Comparison) -> TextTable:
@@ -63,20 +78,22 @@ def ranking(result: Comparison) -> TextTable:
 def breakdown(result: Comparison) -> TextTable:
     by = str(result.config["by"])
     rows = [_group_row(result, group) for group in result.groups if group.models]
-    header = (by, "best", terms.score_name(result), "proven over", "likely over", "not beaten")
-    return TextTable(
-        f"By {by}: the best model, and how it stands to the others", header, rows, "llrlll"
-    )
+    header = (by, "best", terms.score_name(result), *STANDINGS.values())
+    used = [at for at in range(len(header)) if at < 3 or any(row[at] for row in rows)]
+    names, *cells = ([row[at] for at in used] for row in (header, *rows))
+    leads = [lead for group in result.groups for lead in group.leads]
+    title = f"By {by}: the best model, and how it stands to the others{_condition(result, leads)}"
+    return TextTable(title, names, cells, "llr".ljust(len(used), "l"))
 
 
 def _group_row(result: Comparison, group: GroupComparison) -> tuple[str, ...]:
     best = terms.ranked(group.models)[0]
-    rivals: dict[str, list[str]] = {"proven": [], "likely": [], "undecided": []}
+    rivals: dict[str, list[str]] = {kind: [] for kind in STANDINGS}
     for rival, lead in terms.leads_with(best.name, group.leads).items():
-        kind = "likely" if lead.verdict == "likely" else "proven"
-        rivals[kind if lead.favours == best.name else "undecided"].append(rival)
+        rivals[str(lead.verdict) if lead.favours == best.name else "undecided"].append(rival)
     cells = (
-        f"{len(names)} models" if len(names) > 1 else "".join(names) for names in rivals.values()
+        names[0] if len(names) == 1 else f"{len(names)} models" * bool(names)
+        for names in rivals.values()
     )
     return group.value, best.name, _score(result, best), *cells
 

@@ -19,6 +19,11 @@ from pattern_bounds.series.data.metrics import METRICS
 TRIFLE = 1e-3
 NAMED = 3
 USUAL_LEVEL = 85
+# For each warning that contradicts an assumption: what the verdicts then hang on.
+CONDITIONS = {
+    "horizon-unknown": "if one step ahead",
+    "series-move-together": "if the series were independent",
+}
 
 
 def loss_name(result: Comparison) -> str:
@@ -73,6 +78,18 @@ def verdict_of(result: Comparison, lead: PairLead) -> tuple[Verdict, str | None]
 def barred(result: Comparison) -> set[str]:
     allowed = result.config.get("allow_skips")
     return {model.name for model in result.models if model.skipped and not allowed}
+
+
+def warned(result: Comparison, warning: str) -> bool:
+    return any(notice.id == warning for notice in result.warnings)
+
+
+def doubt_of(result: Comparison, leads: Sequence[PairLead]) -> str | None:
+    """The warning that voids some of these verdicts. Only leads rest on independent series."""
+    if warned(result, "horizon-unknown"):
+        return "horizon-unknown"
+    has_proofs = any(verdict_of(result, lead)[0] == "proven" for lead in leads)
+    return "series-move-together" if has_proofs and warned(result, "series-move-together") else None
 
 
 def is_trifling(lead: PairLead) -> bool:
