@@ -18,6 +18,8 @@ class Context:
     guesses: list[Guess] = field(default_factory=list)
     line_word: str = "line"  # a workbook has rows
     form: tuple[str, ...] = ()  # the columns of a form that a person filled in, if this is one
+    # Whether the `guesses` reach the user. If not, a file that needs a doubtful one is refused.
+    is_reported: bool = False
 
     def flag(self, option: str, value: object = None) -> str:
         """How the user would set a reading option for this file."""

@@ -83,7 +83,8 @@ def _context(source: Source, role: str, options: ReadingOptions) -> Context:
     else:
         kind = type(source).__name__
         raise InputError(f"Give the data as a path, a DataFrame or an array, not a {kind}.")
-    return Context(name, role, options if role == "data" else options.for_side_file())
+    own = options if role == "data" else options.for_side_file()
+    return Context(name, role, own, is_reported=True)
 
 
 def _read(source: Source, context: Context, header: bool, nested: bool) -> Table:

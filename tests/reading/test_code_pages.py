@@ -56,6 +56,16 @@ def test_another_code_page_gets_a_warning_or_a_refusal(encoding, tmp_path):
     assert "--encoding" in said
 
 
+@pytest.mark.parametrize("flag", ["--answers", "--model"])
+def test_no_code_page_is_guessed_for_a_file_whose_guesses_are_not_reported(flag, pbound, tmp_path):
+    (tmp_path / "a.csv").write_text(TABLE.replace("NAME", "Иван"), encoding="utf-8")
+    pairs = '{"match": [\n[{"name": "Иван0"}, {"name": "Иван1"}]], "distinct": []}'
+    (tmp_path / "side.json").write_text(pairs, encoding="cp1251")
+    done = pbound("discover", "a.csv", flag, "side.json", "--into", "out.csv")
+    assert done.status == 2
+    assert "side.json, line 2: the text is not valid utf-8. Save it as UTF-8." in done.err
+
+
 WESTERN = "name\nJosé\nGröße\nFüße\nGefäß\nConceição\n".encode("cp1252")
 
 

@@ -17,9 +17,16 @@ _EXAMPLES = 4
 
 def to_utf8(data: bytes, context: Context) -> bytes:
     # ASCII is UTF-8 already, and chardet would take as long to say so as pandas does to parse it.
-    if context.options.encoding or not data.isascii() or b"\0" in data:
-        data = _recode(data, context.options.encoding or _detected(data), context)
-    data = _with_line_feeds(data)
+    is_plain = not context.options.encoding and data.isascii() and b"\0" not in data
+    data = _with_line_feeds(data) if is_plain else _decoded(data, context)
+    return _unfenced(data.removesuffix(b"\x1a"))  # the end-of-file mark of DOS
+
+
+def _decoded(data: bytes, context: Context) -> bytes:
+    encoding = context.options.encoding or _detected(data)
+    if encoding == "cp1252" and not (context.is_reported or context.role == "config"):
+        encoding = "utf-8"  # a code page is never guessed without a warning
+    data = _with_line_feeds(_recode(data, encoding, context))
     if codecs.BOM_UTF8[:1] in data:
         # Files joined with cat have a mark where each begins.
         data = data.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
@@ -28,7 +35,7 @@ def to_utf8(data: bytes, context: Context) -> bytes:
             f"there is a NUL byte, so the file is damaged or is not text. {_fix(context)}",
             line_at(data, position),
         )
-    return _unfenced(data.removesuffix(b"\x1a"))  # the end-of-file mark of DOS
+    return data
 
 
 def _unfenced(data: bytes) -> bytes:
@@ -82,12 +89,16 @@ def _recode(data: bytes, encoding: str, context: Context) -> bytes:
 
 def _code_page_warning(text: str, context: Context) -> Guess:
     """Text in another code page also decodes as cp1252, so only the user can tell."""
-    flag = context.flag("encoding")
+    flag, fix = None, "save it as UTF-8"
+    if _takes_options(context):
+        flag = context.flag("encoding")
+        fix = (
+            f"name its encoding with {flag}. 'Ã©' for 'é' means a mix: "
+            f"{context.flag('encoding', 'utf-8')} finds the line to mend"
+        )
     warning = (
         f"{context.name} is not valid UTF-8, and was read as cp1252, which gives "
-        f"{', '.join(map(shown, _oddest_words(text)))}. If any is wrong, name its encoding with "
-        f"{flag}. 'Ã©' for 'é' means a mix: {context.flag('encoding', 'utf-8')} finds the line "
-        "to mend."
+        f"{', '.join(map(shown, _oddest_words(text)))}. If any is wrong, {fix}."
     )
     return Guess(file=context.role, text=warning, option=flag, warning="encoding")
 
@@ -105,7 +116,11 @@ def _oddest_words(text: str) -> list[str]:
     return words
 
 
+def _takes_options(context: Context) -> bool:
+    return context.is_reported and context.role != "config"
+
+
 def _fix(context: Context) -> str:
-    if context.role == "config":
+    if not _takes_options(context):
         return "Save it as UTF-8."
     return f"Save it as UTF-8, or name its encoding with {context.flag('encoding')}."
