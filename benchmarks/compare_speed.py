@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.compare_tables import forecast_table
+from benchmarks.compare_tables import forecast_table, write_csv
 from benchmarks.figures import Figures
 from benchmarks.timing import PBOUND, Cost, fastest, process_cost
 from pattern_bounds import compare
@@ -47,7 +47,7 @@ def tables(rows: int) -> dict[str, pd.DataFrame]:
 def _ratios(path: Path, scale: float) -> Figures:
     count, rows = max(12_000, round(10**6 * scale)), []
     for name, table in tables(count).items():
-        table.to_csv(path, index=False)
+        write_csv(table, path)
         bare, own = fastest(partial(pd.read_csv, path), partial(compare, path), repeats=3)
         rows.append((name, f"{own:.2f}", f"{own / bare:.2f}"))
     method = f"{count:,} simulated rows of six models, start-up aside; the best of three."
@@ -56,7 +56,7 @@ def _ratios(path: Path, scale: float) -> Figures:
 
 def _growth(path: Path, scale: float) -> Figures:
     def cost(shape: dict[str, int], options: tuple[str, ...]) -> Cost:
-        forecast_table(**{"models": 5, **shape}).to_csv(path, index=False)
+        write_csv(forecast_table(**{"models": 5, **shape}), path)
         return process_cost(*PBOUND, "compare", path, *options)
 
     rows = []

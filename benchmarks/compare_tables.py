@@ -1,7 +1,19 @@
 """Simulated tables of forecasts, for timing `compare`."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """As `to_csv` would, in a tenth of the time."""
+    with path.open("wb") as file:
+        file.write(f"{','.join(table.columns)}\n".encode())
+        plain = csv.WriteOptions(include_header=False, quoting_style="none")
+        csv.write_csv(pa.Table.from_pandas(table, preserve_index=False), file, plain)
 
 
 def forecast_table(

@@ -138,9 +138,10 @@ def _read_fields(match: re.Match[str], characters: Ints) -> dict[str, Floats | f
 
 
 def _number(digits: Ints) -> Floats:
-    number = np.zeros(len(digits), np.int32)
-    for digit in digits.T:
-        number = 10 * number + (digit - ord("0"))
+    number = (digits[:, 0] - ord("0")).astype(np.min_scalar_type(10 ** digits.shape[1] - 1))
+    for digit in digits.T[1:]:
+        number *= 10
+        number += digit - ord("0")
     return number.astype(float)
 
 

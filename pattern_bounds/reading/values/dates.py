@@ -78,19 +78,23 @@ def wall_seconds(fields: Mapping[str, Floats], order: str | None) -> Floats:
         year, day = np.where(open_order, first, last), last
     if np.any(is_short := fields["short_year"] == 1):
         year = np.where(is_short, _FIRST_YEAR + (year - _FIRST_YEAR) % 100, year)
-    month = np.where(open_order, month, fields["month"])
-    day = np.where(open_order, day, fields["day"])
+    if np.any(open_order):
+        month = np.where(open_order, month, fields["month"])
+        day = np.where(open_order, day, fields["day"])
+    else:
+        month, day = fields["month"], fields["day"]
     return _midnights(year, month, day) + fields["clock"]
 
 
 def _midnights(year: Floats, month: Floats, day: Floats) -> Floats:
     valid = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1)
-    months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64)
+    months = np.where(valid, year * 12 + month - (1970 * 12 + 1), 0).astype(np.int64)
     lowest = months.min(initial=0)
     calendar = np.arange(lowest, months.max(initial=0) + 2).astype("datetime64[M]")
     starts = calendar.astype("datetime64[D]").astype(float)
-    days = starts.take(months - lowest) + day - 1
-    return np.where(valid & (days < starts[1:].take(months - lowest)), days * 86400, np.nan)
+    months -= lowest
+    days = (starts - 1).take(months) + day
+    return np.where(valid & (days < starts[1:].take(months)), days * 86400, np.nan)
 
 
 def to_seconds(

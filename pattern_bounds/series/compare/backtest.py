@@ -88,11 +88,13 @@ def _cells(source: Source, options: CompareOptions) -> Cells:
     if keys.cutoff is None and options.horizon is None:
         refuse_unnamed_cutoff(table, keys, others)
     with ThreadPoolExecutor(1) as beside:
-        if table.rows >= ROWS_FOR_THREADS and keys.time and table.kind(keys.time) == "date":
+        if table.rows >= ROWS_FOR_THREADS:
             wanted = (
                 [table.target, *others] if options.predictions is None else map(table.find, values)
             )
-            beside.submit(table.parse_numbers, list(filter(None, wanted)))
+            beside.submit(
+                table.parse_numbers, list(filter(None, (*wanted, keys.time, keys.cutoff)))
+            )
         timeline = read_timeline(table, keys, values, options.duplicates, may_average=True)
     if timeline.clash is not None and keys.cutoff is None and options.duplicates is None:
         raise unexplained_repeat(table.place(timeline.clash))

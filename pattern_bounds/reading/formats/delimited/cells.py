@@ -5,6 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache, cached_property
+from threading import Lock
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,10 @@ from pattern_bounds.threads import FOR_TABLES, in_threads
 
 _SAMPLE_ROWS = 20
 _FEW_ROWS = 256  # as many are split one by one, with no pass over the file
-_PIECE_BYTES, _PIECE_ROWS = 2**22, 10_000  # at least, so that a call of pandas is worth its start
+# Smaller pieces are not worth a call of pandas, and for larger ones it maps fresh memory each time.
+_PIECE_BYTES, _PIECE_ROWS = 2**20, 10_000
+# A thread that wants numbers waits for the pass that another has begun.
+_ONE_PASS = Lock()
 _ALL = slice(None)
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 
@@ -95,9 +99,11 @@ class CsvCells(Grid):
         return self._numbers.get(index)
 
     def parse_numbers(self, indices: Iterable[int]) -> None:
-        wanted = sorted((self._sample.keys() & set(indices)) - self._numbers.keys())
-        if not wanted:
-            return
+        with _ONE_PASS:
+            if wanted := sorted((self._sample.keys() & set(indices)) - self._numbers.keys()):
+                self._parse_columns(wanted)
+
+    def _parse_columns(self, wanted: list[int]) -> None:
         values = np.empty((len(wanted), self.rows))
         step = max(_PIECE_ROWS, self.rows * _PIECE_BYTES // len(self._body.data))
 

@@ -27,9 +27,7 @@ class RecordSpans:
         self._position: Any = np.int32 if len(data) < 2**31 - BLOCK else np.int64
         ends, cells_so_far, seen, count = [np.array([-1])], [np.array([-1])], 0, 0
         self._kept: list[Ints] | None = []
-        for start, edges in self._edges():
-            last_cells = np.flatnonzero(self.view[start:].take(edges) == NEWLINE)
-            edges = np.add(edges, start, dtype=self._position, casting="unsafe")
+        for edges, last_cells in self._edges():
             ends.append(edges.take(last_cells))
             cells_so_far.append((last_cells + seen).astype(self._position))
             seen, count = seen + len(edges), count + len(last_cells)
@@ -75,17 +73,19 @@ class RecordSpans:
         """The position after each cell, for a run of records that are equally wide."""
         width, kept, self._kept = int(self.widths[first]), self._kept, None
         if kept is None:
-            kept = [(edges + start).astype(self._position) for start, edges in self._edges()]
+            kept = [edges for edges, _ in self._edges()]
         ends = np.concatenate(kept)[self.widths[:first].sum() :]
         return ends[: count * width].reshape(count, width)
 
-    def _edges(self) -> Iterator[tuple[int, Ints]]:
-        """Block by block: its start, and the delimiters and line feeds in it that end a cell."""
+    def _edges(self) -> Iterator[tuple[Ints, Ints]]:
+        """Block by block: the delimiters and line feeds that end a cell, and which end a record."""
         starts = range(0, len(self.data), BLOCK)
         if not self.has_quotes:
             for first in range(0, len(starts), _BLOCKS_AT_ONCE):
                 some = starts[first : first + _BLOCKS_AT_ONCE]
-                yield from zip(some, in_threads(self._marks, some, FOR_TABLES), strict=True)
+                yield from in_threads(
+                    lambda at: self._placed(at, self._marks(at)), some, FOR_TABLES
+                )
             return
         is_open = False
         for start in starts:
@@ -93,7 +93,11 @@ class RecordSpans:
                 is_quote = self.view[start:].take(edges) == QUOTE
                 within = np.logical_xor.accumulate(is_quote) ^ is_open
                 is_open = within[-1]
-                yield start, edges.compress(~(is_quote | within))
+                yield self._placed(start, edges.compress(~(is_quote | within)))
+
+    def _placed(self, start: int, edges: Ints) -> tuple[Ints, Ints]:
+        last_cells = np.flatnonzero(self.view[start:].take(edges) == NEWLINE)
+        return np.add(edges, start, dtype=self._position, casting="unsafe"), last_cells
 
     def _marks(self, start: int) -> Ints:
         block = self.view[start : start + BLOCK]

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Ints, Texts
+from pattern_bounds.arrays import Bools, Ints, Texts
 from pattern_bounds.reading.formats.delimited.records import QUOTE, RecordSpans
 from pattern_bounds.reading.grid import Codes, first_rows
 from pattern_bounds.threads import FOR_TABLES, in_threads
 
 _LONGEST = 80  # beyond this, a string for each cell is the faster way
 _ROWS_AT_ONCE = 2**15
+_FEW_RUNS = 0.25  # for each row; a column sorted into so few is numbered by the first of each
 _LOW_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
 _HIGH_BITS = np.uint64(0x8080808080808080)
 _MARK_TO_NUL = bytes.maketrans(b"\xff", b"\0")
@@ -74,14 +75,29 @@ class Spans:
         return cells.view(np.uint8).reshape(-1, width)
 
     def codes(self) -> Codes | None:
-        if (longest := int(self.lengths.max())) > _LONGEST:
+        if self.lengths.max() > _LONGEST:
             return None
+        if self.at(slice(_ROWS_AT_ONCE))._opens_a_run().mean() > _FEW_RUNS:
+            return self._codes()
+        opening = in_threads(lambda part: part[1]._opens_a_run(), self._parts(), FOR_TABLES)
+        heads = np.flatnonzero(np.concatenate(opening))
+        if (runs := self.at(heads)._codes()) is None:
+            return None
+        of_row = np.repeat(runs.of_row, np.diff(heads, append=len(self.starts)))
+        return Codes(of_row, heads[runs.first_rows], runs.empty)
+
+    def _opens_a_run(self) -> Bools:
+        """Where a cell differs from the one above it."""
+        words = self._words()
+        return np.concatenate([[True], (words[:, 1:] != words[:, :-1]).any(axis=0)])
+
+    def _codes(self) -> Codes | None:
         leaders = _first_alike(np.concatenate(in_threads(lambda p: p[1]._keys(), self._parts())))
         first = np.flatnonzero(is_first := leaders == np.arange(len(leaders), dtype=np.int32))
         codes = first
         if len(first) < len(leaders):
             # Up to eight bytes, a key is the cell itself, scrambled. Longer cells could collide.
-            if longest > 8 and not self._equal_to(leaders):
+            if self.lengths.max() > 8 and not self._equal_to(leaders):
                 return None
             codes = np.subtract(np.cumsum(is_first, dtype=np.int32).take(leaders), 1, dtype=int)
         empty = codes[self.lengths.argmin()] if self.lengths.min() == 0 else None

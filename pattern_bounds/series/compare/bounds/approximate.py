@@ -34,13 +34,19 @@ def batch_test(margins: Floats, overlap: int, level: float) -> Likely | None:
         sizes = size + (np.arange(count) < longer)
         margins = np.add.reduceat(margins, np.cumsum(sizes) - sizes) / sizes
     with np.errstate(over="ignore", invalid="ignore"):
-        mean, spread = float(margins.mean()), float(margins.std(ddof=1))
+        mean = float(margins.mean())
+        spread = math.sqrt(_squares_about(mean, margins) / (count - 1))
     if not NO_SPREAD * abs(mean) < spread < math.inf:
         return None
     error = spread / math.sqrt(count)
     reach = -float(stdtrit(count - 1, level)) * error
     p_value = 2 * float(stdtr(count - 1, -abs(mean) / error))
     return Likely(lower=mean - reach, upper=mean + reach, p_value=p_value)
+
+
+def _squares_about(mean: float, values: Floats) -> float:
+    parts = (values[start : start + PIECE] - mean for start in range(0, len(values), PIECE))
+    return sum(float(np.einsum("i,i", part, part)) for part in parts)
 
 
 def holm(tests: Sequence[Likely | None], pairs: int) -> list[Likely | None]:
@@ -58,8 +64,7 @@ def diebold_mariano(
 ) -> DieboldMariano | None:
     """Each end of the interval is at `level`. None if the units give no positive variance."""
     count, mean = len(values), float(values.mean())
-    parts = (values[start : start + PIECE] - mean for start in range(0, count, PIECE))
-    variance, origins = sum(float(np.einsum("i,i", part, part)) for part in parts), count
+    variance, origins = _squares_about(mean, values), count
     if overlap > 1:
         by_origin = np.bincount(origin, values - mean)
         origins = len(by_origin)

@@ -31,7 +31,7 @@ class Reversal:
     before: float
 
 
-def find_reversal(results: Floats, overlap: int, level: float) -> Reversal | None:
+def find_reversal(results: Ints, overlap: int, level: float) -> Reversal | None:
     """`results` are 1, 0 or −1 by origin, of which those in the latest origin's stream count.
 
     The wins of a window must be too few both for a fair coin and for the model's own record: a

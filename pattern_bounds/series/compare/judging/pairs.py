@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from pattern_bounds.arrays import Floats
+from pattern_bounds.arrays import Ints
 from pattern_bounds.progress import tracked
 from pattern_bounds.series.compare.bounds.approximate import batch_test, diebold_mariano, holm
 from pattern_bounds.series.compare.bounds.wins import share_limits
@@ -51,7 +51,7 @@ class JudgedPair:
     rows: int
     observed: float
     rival_loss: float
-    results: Floats | None
+    results: Ints | None
 
 
 def judge(
@@ -135,7 +135,7 @@ def _pair(
     if whole > SMALLEST_LOSS:
         share = Share(estimate=estimate / whole, lower=lower / whole, upper=upper / whole)
     margins = scores.margins(units)
-    results = np.sign(margins)
+    results = (margins > 0).view(np.int8) - (margins < 0).view(np.int8)
     project = foremost and lower <= 0 <= upper
     lead = PairLead(
         model=sample.data.names[models[0]],
@@ -149,11 +149,11 @@ def _pair(
         wins=_wins(results, limits.overlap, limits.stream_level),
         likely=batch_test(margins, limits.overlap, limits.side_level),
     )
-    kept = results.astype(np.float32) if foremost else None
+    kept = results if foremost else None
     return JudgedPair(lead, models, len(scores.origins.rows), scores.observed, whole, kept)
 
 
-def _wins(results: Floats, overlap: int, level: float) -> Wins:
+def _wins(results: Ints, overlap: int, level: float) -> Wins:
     streams = [results[first::overlap] for first in range(min(overlap, len(results)))]
     counts = np.array([len(stream) for stream in streams])
     won = (counts + np.array([stream.sum() for stream in streams])) / 2

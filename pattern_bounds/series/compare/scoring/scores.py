@@ -15,6 +15,7 @@ from pattern_bounds.series.compare.scoring.origins import Origins
 from pattern_bounds.series.compare.scoring.rows import ForecastRows
 from pattern_bounds.series.data.losses import OF_PROBABILITIES
 from pattern_bounds.series.input_options import SMALLEST_SCALE
+from pattern_bounds.threads import slices
 
 # Scores that differ by a smaller share of the forecasts' size are tied but for rounding.
 TIE = 1e-12
@@ -100,8 +101,7 @@ class Scores:
         """A missing outcome is a tie, or in the `worst_case` as bad for the model as it can be."""
         loss, truth, own, other = self.data.loss, *map(self.column, (None, model, rival))
         values = np.empty(len(truth))
-        for start in range(0, len(truth), PIECE):
-            at = slice(start, start + PIECE)
+        for at in slices(len(truth), PIECE):
             pair = own[..., at], other[..., at]
             values[at] = loss.difference(truth[at], *pair) if loss else pair[1] - pair[0]
         if self._has_missing:
@@ -119,14 +119,13 @@ class Scores:
         else:
             truth, own, other = (whole.column(k, data.is_scaled) for k in (None, *pair))
             margins = data.metric.difference(truth, own, other, whole.grouping.means)
-        sizes = np.abs(margins)
-        with np.errstate(over="ignore"):
-            sizes /= TIE
         if data.metric and data.metric.relative:
-            decided = sizes > 1
+            first = second = np.broadcast_to(1.0, len(margins))
         else:
             first, second = (whole.size(k, data.metric is None or data.is_scaled) for k in pair)
-            decided = (sizes > first) & (sizes > second)
+        decided = np.empty(len(margins), dtype=bool)
+        for at in slices(len(margins), PIECE):
+            decided[at] = np.abs(margins[at]) > TIE * np.maximum(first[at], second[at])
         return whole.grouping.in_time_order(
             margins if decided.all() else np.where(decided, margins, 0)
         )
