@@ -6,6 +6,8 @@ import pytest
 
 from pattern_bounds import audit_draw, audit_report
 from pattern_bounds.patterns.audit.folder.directory import Folder
+from pattern_bounds.patterns.audit.review import look_alikes
+from pattern_bounds.patterns.audit.review.narrowing import RareTerms
 from pattern_bounds.patterns.audit.review.suggestions import Suggester
 from simulations.audit_reviewer import review_the_lists
 
@@ -15,8 +17,12 @@ def words(count, seed=0):
     return ["".join(rng.choice(list("abcdefghijklmnopqrstuvwxyz"), 12)) for _ in range(count)]
 
 
-@pytest.fixture
-def first_list(tmp_path):
+@pytest.fixture(params=["exact", "narrowed"])
+def first_list(request, tmp_path, monkeypatch):
+    if request.param == "narrowed":
+        monkeypatch.setattr(look_alikes, "MOST_COMPARED", 0)
+        monkeypatch.setattr(look_alikes, "BYSTANDERS", 100)
+
     def of_the_first_record(**columns):
         frame = pd.DataFrame(columns).assign(id=lambda frame: frame.index, alone="")
         audit_draw(frame, predicted="alone", size=1, into=tmp_path / "review")
@@ -50,6 +56,28 @@ def test_a_list_is_as_long_as_its_cluster_needs(first_list, size):
 
 def test_no_list_leaves_its_collection(first_list):
     assert first_list(name="the same", collection=[1, 2, 1, 2, 1]) == {2, 4}
+
+
+def test_narrowing_sees_through_typos_case_accents_and_punctuation():
+    names = ["José O'Neil", "Жуковский", "7", "", *words(200), "JOSE ONEAL", "жуковскии\0", "7"]
+    cells, tables = np.array(names, dtype=object), np.arange(len(names)) // 100
+    found = RareTerms([cells], tables).nearest([cells[:4]], 1, 1)
+    assert [{row, 204 + row} <= set(found[row]) for row in range(3)] == [True] * 3
+    assert max(map(len, found)) <= 6 and not len(found[3])
+
+
+def test_a_large_table_is_searched_by_text_and_by_closeness_of_numbers(tmp_path, monkeypatch):
+    monkeypatch.setattr(look_alikes, "MOST_COMPARED", 0)
+    monkeypatch.setattr(look_alikes, "BYSTANDERS", 5)
+    frame = pd.DataFrame(
+        {"id": range(300), "name": words(300), "x": np.arange(850, 1150) / 100, "c": ""}
+    )
+    for name in ("name", "x"):
+        audit_draw(frame, predicted="c", features=name, size=1, into=tmp_path / name)
+    by_name, by_number = (Suggester.of(Folder.open(tmp_path / name)) for name in ("name", "x"))
+    assert by_name.find(frame["name"][123][:-2] + "q", 1) == [123] and not by_name.find(" ", 1)
+    # 9.99 and 10.0 share no run of digits.
+    assert 150 in by_number.neighbours(np.array([149]))[149]
 
 
 def test_the_chicago_listings(real_data, tmp_path):

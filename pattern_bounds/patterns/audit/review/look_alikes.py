@@ -3,70 +3,77 @@
 The search learns nothing and sees no candidate, so it does not share a candidate's blind spots.
 """
 
-import zlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Floats, Ints, Texts
+from pattern_bounds.arrays import Ints, Texts
+from pattern_bounds.options.reading import FileOptions
 from pattern_bounds.patterns.audit.folder.plan import AuditPlan
 from pattern_bounds.patterns.audit.folder.store import Store
-from pattern_bounds.patterns.audit.review.list_length import BACKGROUND_RANK, Shortlist, chosen
-from pattern_bounds.patterns.matching.search.nearest import NearestRecords
+from pattern_bounds.patterns.audit.review.exact_search import (
+    BY_COLUMN,
+    ExactSearch,
+    in_order,
+    shortlist_length,
+)
+from pattern_bounds.patterns.audit.review.narrowing import RareTerms
+from pattern_bounds.patterns.matching.features.fields import read_field
+from pattern_bounds.patterns.matching.search.nearest import MOST_WORDS
 from pattern_bounds.progress import tracked
 from pattern_bounds.reading.table import Table
-from pattern_bounds.threads import FOR_TABLES, in_threads, slices
+from pattern_bounds.threads import slices
 
-ROWS_AT_ONCE = 16
-COLUMNS_SHARE = 0.25
-# A record is also as alike as its likeness to one of these nearest, times theirs.
-STEPPING_STONES = 8
-LEAST_TO_STEP_ON = 0.4
-# A column singles out the records that are this alike in it, and well ahead of the next few.
-BY_COLUMN, LEAST_IN_COLUMN, LEAST_AHEAD = 6, 0.6, 0.15
+# Up to here, comparing every record costs no more than narrowing them first.
+MOST_COMPARED = 30_000
+ASKED_AT_ONCE, POOLED_AT_ONCE = 256, 64
+# Evenly spaced records join every pool, so that its term frequencies are near the table's.
+BYSTANDERS = 2_000
 
 
 class LookAlikeSearch:
     def __init__(self, plan: AuditPlan, records: Table | Store) -> None:
         self._plan, self._records = plan, records
-        self._indexes: dict[int | None, _Index] = {}
+        self._indexes: dict[int | None, ExactSearch | _NarrowedSearch] = {}
 
     def lists(
         self, given: Mapping[int, Collection[int]], depths: Mapping[int, int]
     ) -> dict[int, list[int]]:
         """For each row, its look-alikes and the `given` others, most alike first."""
         if not (self._plan.features and given):
-            return {
-                row: _in_order(row, dict.fromkeys(others, 0.0)) for row, others in given.items()
-            }
+            return {row: in_order(row, dict.fromkeys(others, 0.0)) for row, others in given.items()}
         if not any(depths.values()):
             rows = np.array(sorted({*given, *(row for some in given.values() for row in some)}))
             cells = {name: self._records.text(name, rows) for name in self._plan.features}
-            return dict(_Index(cells, np.zeros(len(rows), np.intp), rows).lists(given, depths))
+            return dict(ExactSearch(cells, np.zeros(len(rows), np.intp), rows).lists(given, depths))
         found: dict[int, list[int]] = {}
-        for home in {self._home(row) for row in given}:
-            some = {row: others for row, others in given.items() if self._home(row) == home}
-            found.update(self._index(home).lists(some, depths))
+        parts = [
+            (home, own[some])
+            for home in {self._home(row) for row in given}
+            for own in [[row for row in given if self._home(row) == home]]
+            for some in slices(len(own), ASKED_AT_ONCE)
+        ]
+        for home, asked in tracked(parts, "Finding look-alikes"):
+            found.update(self._index(home).lists({row: given[row] for row in asked}, depths))
         return found
 
     def find(self, text: str, most: int) -> list[int]:
-        if not self._plan.features:
-            return []
-        rows: list[int] = self._index(None).nearest.find(text, most).tolist()
-        return rows
+        return self._index(None).find(text, most) if self._plan.features else []
 
     def _home(self, row: int) -> int | None:
         return None if self._collections is None else int(self._collections[row])
 
-    def _index(self, home: int | None) -> "_Index":
+    def _index(self, home: int | None) -> "ExactSearch | _NarrowedSearch":
         """Of one collection, since no match lies outside it, or of all the records."""
         if home not in self._indexes:
             rows = np.arange(self._records.rows)
             rows = rows if home is None else rows[self._collections == home]
             cells = {name: column[rows] for name, column in self._cells.items()}
-            self._indexes[home] = _Index(cells, self._tables[rows], rows)
+            is_narrowed = len(rows) > MOST_COMPARED and any(map(_is_text, cells.values()))
+            search = _NarrowedSearch if is_narrowed else ExactSearch
+            self._indexes[home] = search(cells, self._tables[rows], rows)
         return self._indexes[home]
 
     @cached_property
@@ -89,107 +96,42 @@ class LookAlikeSearch:
         return codes
 
 
-class _Index:
-    """Searches these `rows` of the data, which rise."""
+class _NarrowedSearch:
+    """Compares only those of these `rows` that share rare terms with what is asked."""
 
     def __init__(self, cells: Mapping[str, Texts], tables: Ints, rows: Ints) -> None:
-        self.nearest, self._tables, self._rows = NearestRecords(cells, tables), tables, rows
-        self._filled = np.array([column != "" for column in cells.values()]).sum(axis=0)
-        self._deep = BACKGROUND_RANK // min(len(np.unique(tables)), 10) + 10
+        self._cells, self._tables, self._rows = cells, tables, rows
+        self._terms, self._deep = RareTerms([*cells.values()], tables), shortlist_length(tables)
 
     def lists(
         self, given: Mapping[int, Collection[int]], depths: Mapping[int, int]
     ) -> Iterator[tuple[int, list[int]]]:
         asked = list(given)
-        for part in tracked(slices(len(asked), ROWS_AT_ONCE), "Finding look-alikes"):
-            rows = np.searchsorted(self._rows, asked[part])
-            hits = self._hits(rows, max(depths[row] for row in asked[part]))
-            extras = [self._inside(given[row]) for row in asked[part]]
-            others = [
-                np.array([*{**one, **dict.fromkeys(more, 0)}], np.intp)
-                for one, more in zip(hits, extras, strict=True)
-            ]
-            alike = self._likeness(rows, others, [len(one) for one in hits])
-            for at, row in enumerate(asked[part]):
-                scores, listed = self._listed(
-                    rows[at], hits[at], others[at], alike[at], depths[row]
-                )
-                # A scored pair may cross collections, and is then listed last.
-                yield (
-                    row,
-                    _in_order(row, {one: scores.get(one, -1) for one in (*listed, *given[row])}),
-                )
+        places = np.searchsorted(self._rows, asked)
+        deep = max(self._deep, *(2 * depths[row] for row in asked))
+        cells = [column[places] for column in self._cells.values()]
+        near = self._terms.nearest(cells, deep, 1 + BY_COLUMN)
+        for some in slices(len(asked), POOLED_AT_ONCE):
+            part = {row: given[row] for row in asked[some]}
+            listed = np.isin(self._rows, [one for row in part for one in (row, *part[row])])
+            yield from self._pool(np.flatnonzero(listed), *near[some]).lists(part, depths)
 
-    def _inside(self, rows: Collection[int]) -> list[int]:
-        """The places of those that this index holds."""
-        wanted = np.array(sorted(rows), np.intp)
-        places = np.minimum(np.searchsorted(self._rows, wanted), len(self._rows) - 1)
-        found: list[int] = places[self._rows[places] == wanted].tolist()
-        return found
+    def find(self, text: str, most: int) -> list[int]:
+        if not (words := text.split()[:MOST_WORDS]):
+            return []
+        cells = [np.array([word], dtype=object) for word in (*words, text)]
+        return self._pool(*self._terms.nearest(cells, BYSTANDERS, most)).find(text, most)
 
-    def _hits(self, rows: Ints, depth: int) -> list[dict[int, float]]:
-        """Each row's shortlist, with how far some column alone puts each ahead of the rest."""
-        hits: list[dict[int, float]] = [{} for _ in rows]
-        if not depth:
-            return hits
-        positions, others, _ = self.nearest.of(rows, max(self._deep, 2 * depth))
-        for position, other in zip(positions.tolist(), others.tolist(), strict=True):
-            hits[position][other] = 0.0
-        by_column = partial(self.nearest.of, rows, BY_COLUMN)
-        for positions, others, alike in in_threads(by_column, self.nearest.names, FOR_TABLES):
-            ranked = pd.Series(alike).groupby([positions, self._tables[others]])
-            last = np.where(ranked.transform("size") < BY_COLUMN, 0, ranked.transform("min"))
-            ahead = np.where(
-                (alike > LEAST_IN_COLUMN) & (alike - last > LEAST_AHEAD), alike - last, 0
-            )
-            for position, other, lead in zip(
-                *(a[ahead > 0].tolist() for a in (positions, others, ahead)), strict=True
-            ):
-                hits[position][other] = max(hits[position].get(other, 0.0), lead)
-        return hits
-
-    def _listed(
-        self, own: int, hits: Mapping[int, float], others: Ints, likeness: Floats, depth: int
-    ) -> tuple[dict[int, float], list[int]]:
-        """A score to sort the `others` by, which begin with the `hits`, and the hits to list."""
-        order = np.argsort(-likeness[: len(hits)], kind="stable")
-        leads = np.array(list(hits.values()))[order]
-        by_one_column = (leads + likeness[order]) * (leads > 0)
-        unrelated = len(self._rows) - 1 - len(hits) if len(hits) < self._deep else 0
-        shortlist = Shortlist(
-            likeness[order], self._tables[others[order]], by_one_column, unrelated
-        )
-        listed, ends = chosen(shortlist, int(self._tables[own]), depth)
-        # By the margin over its own table's last row, so that every table's best come early.
-        margins = likeness - [ends.get(table, 0) for table in self._tables[others].tolist()]
-        scores = dict(zip(self._rows[others].tolist(), margins.tolist(), strict=True))
-        return scores, self._rows[others[order[listed]]].tolist()
-
-    def _likeness(
-        self, rows: Ints, others: Sequence[Ints], searched: Sequence[int]
-    ) -> list[Floats]:
-        """From 0 to 1. Only the first `searched`, which no candidate supplied, are stepped on."""
-        similarity, counts = self.nearest.similarity, [len(some) for some in others]
-        left, right = np.repeat(rows, counts), np.concatenate(others)
-        columns = sum(similarity(left, right, name) ** 2 for name in self.nearest.names)
-        direct = (1 - COLUMNS_SHARE) * similarity(left, right)
-        direct += COLUMNS_SHARE * columns / np.maximum(self._filled[left], 1)
-        starts, stones, targets = np.cumsum([0, *counts]), [left[:0]], [left[:0]]
-        for start, count, usable in zip(starts, counts, searched, strict=False):
-            best = (
-                start + np.argsort(-direct[start : start + usable], kind="stable")[:STEPPING_STONES]
-            )
-            best = best[direct[best] >= LEAST_TO_STEP_ON]
-            stones.append(np.repeat(best, count))
-            targets.append(np.tile(start + np.arange(count), len(best)))
-        stone, target = np.concatenate(stones), np.concatenate(targets)
-        np.maximum.at(direct, target, direct[stone] * similarity(right[stone], right[target]))
-        return np.split(direct, starts[1:-1])
+    def _pool(self, *places: Ints) -> ExactSearch:
+        pool = np.unique(np.concatenate([*places, _spread(len(self._rows))]))
+        cells = {name: column[pool] for name, column in self._cells.items()}
+        return ExactSearch(cells, self._tables[pool], self._rows[pool])
 
 
-def _in_order(row: int, scores: Mapping[int, float]) -> list[int]:
-    """Ties are shuffled, since a file is often sorted by the matcher's clusters."""
-    return sorted(
-        scores.keys() - {row},
-        key=lambda other: (-round(scores[other], 5), zlib.crc32(f"{row} {other}".encode()), other),
-    )
+def _spread(count: int) -> Ints:
+    return np.arange(BYSTANDERS) * count // BYSTANDERS
+
+
+def _is_text(cells: Texts) -> bool:
+    """Numbers may be close and share no digits, so a table without text is never narrowed."""
+    return read_field("", cells[_spread(len(cells))], FileOptions())[0].kind == "text"
