@@ -29,7 +29,6 @@ from pattern_bounds.patterns.audit.inference.design import (
 from pattern_bounds.patterns.audit.inference.gate import Demands
 from pattern_bounds.patterns.audit.inference.population import (
     columns_named,
-    earlier_clustering,
     find_collection,
     read_population,
     record_keys,
@@ -40,10 +39,7 @@ from pattern_bounds.patterns.audit.options import DrawOptions
 from pattern_bounds.patterns.audit.output import notices
 from pattern_bounds.patterns.audit.output.summary import draw_summary
 from pattern_bounds.patterns.audit.result import AuditDraw, AuditedRecords, Chosen
-from pattern_bounds.patterns.audit.review.suggestions import (
-    WHOLE_CLUSTER,
-    Suggester,
-)
+from pattern_bounds.patterns.audit.review.suggestions import WHOLE_CLUSTER, Suggester
 from pattern_bounds.patterns.audit.settings import AuditSettings
 from pattern_bounds.reading.load import read_table
 from pattern_bounds.report.files import write_all
@@ -67,11 +63,9 @@ def draw(data: Any, options: DrawOptions) -> AuditDraw:
     keys = record_keys(table, options.id, options.source, collection, pairs, hidden)
     id_column = keys.check("the worksheet")
     features = shown_features(table, options.features, keys.columns, hidden)
-    old = (
-        earlier_clustering(keys, earlier, options.against or "", collection) if earlier else against
-    )
+    old = against or options.against
     found = read_population(
-        keys, collection, predicted, old, pairs, options.score, options.thresholds
+        keys, collection, predicted, old, earlier, pairs, options.score, options.thresholds
     )
     demands = Demands(options.metric, options.min_precision, options.min_recall)
     demands.check(len(found.candidates), options.max_size is not None)

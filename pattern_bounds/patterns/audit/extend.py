@@ -11,9 +11,10 @@ from pattern_bounds.options.reading import FileOptions
 from pattern_bounds.patterns.audit.folder import worksheet
 from pattern_bounds.patterns.audit.folder.directory import PLAN, WORKSHEET, Folder
 from pattern_bounds.patterns.audit.folder.lock import locked
-from pattern_bounds.patterns.audit.folder.marks import NO, YES, read_sheet
+from pattern_bounds.patterns.audit.folder.marks import read_sheet
 from pattern_bounds.patterns.audit.folder.plan import FORMAT, AuditPlan, plan_bytes, read_plan
 from pattern_bounds.patterns.audit.folder.reviews import all_marks, deleted_draws, read_reviews
+from pattern_bounds.patterns.audit.folder.spell_out import reopen, with_other_copies
 from pattern_bounds.patterns.audit.folder.unchanged import check_unchanged
 from pattern_bounds.patterns.audit.inference.components import Component, JoinedReviews
 from pattern_bounds.patterns.audit.inference.design import chances, draw_records, sample_key
@@ -50,7 +51,7 @@ def extend(data: Any, options: DrawOptions) -> AuditDraw:
         sheets = all_marks(longer, reading, side=True)
         reviews, missing = read_reviews(longer, sheets), deleted_draws(sheets, plan)
         reopened = dict(_unanswered(plan, reviews)) if options.follow_up or options.restore else {}
-        slots = _write(longer, folder.plan, reading, missing, reopened)
+        slots = _write(longer, folder.plan, reading, reviews, missing, reopened)
     known = [draw for draw in plan.draws if reviews.is_known(draw.record)]
     candidates = folder.store.clusterings[0]
     return draw_summary(plan, folder.path, missing, slots, candidates, chance, reviewed=len(known))
@@ -80,7 +81,7 @@ def _followed_up(plan: AuditPlan, reviews: JoinedReviews, suggester: Suggester) 
 def _unanswered(plan: AuditPlan, reviews: JoinedReviews) -> Iterator[tuple[int, Component]]:
     """The finished draws whose lists hold rows that were never shown, or were deleted."""
     for component in reviews.components:
-        if component.disputed or any(review.unsure for review in component.reviews):
+        if component.disputed or component.is_unsure:
             continue
         left = set(component.unresolved)
         for review in component.reviews:
@@ -93,6 +94,7 @@ def _write(
     folder: Folder,
     before: AuditPlan,
     reading: FileOptions,
+    reviews: JoinedReviews,
     missing: Sequence[int],
     reopened: Mapping[int, Component],
 ) -> list[worksheet.Slot]:
@@ -110,9 +112,10 @@ def _write(
     keys = {row.get("key") for row in kept}
     slots = [slot for slot in dict.fromkeys(wanted) if worksheet.row_key(*slot) not in keys]
     rows = worksheet.merged_rows(kept, worksheet.rows_of(plan, slots, folder.store))
-    _reopen(rows, plan, reopened)
     if plan == before and not (slots or reopened):
         return slots
+    rows = with_other_copies(rows, folder, reviews.reviews)
+    reopen(rows, plan, reopened)
     sheet = worksheet.worksheet_bytes(plan, columns, rows)
     # The plan goes first: if the process is killed between the two, --restore completes the work.
     plan_path, original = folder.path / PLAN, (folder.path / PLAN).read_bytes()
@@ -125,22 +128,6 @@ def _write(
             f"{error} If a spreadsheet has it open, close it. Nothing was changed."
         ) from None
     return slots
-
-
-def _reopen(
-    rows: Sequence[worksheet.SheetRow], plan: AuditPlan, reopened: Mapping[int, Component]
-) -> None:
-    """Spells out what is known of these draws, and unmarks them, so no new row passes for a no."""
-    changes = {}
-    for number, component in reopened.items():
-        for position, row in enumerate(plan.draws[number - 1].shown):
-            mark = YES if row in component.members else NO if row in component.rejected else ""
-            changes[worksheet.row_key(number, position)] = {"same": mark if position else ""}
-    for cells in rows:
-        if change := changes.get(cells.get("key", "")):
-            cells |= change
-            if cells["key"].endswith("r0") and worksheet.CONFIRM_AGAIN not in cells.get("note", ""):
-                cells["note"] = f"{worksheet.CONFIRM_AGAIN} {cells.get('note', '')}".strip()
 
 
 def _check_extension(plan: AuditPlan, options: DrawOptions) -> None:

@@ -19,7 +19,6 @@ from pattern_bounds.patterns.audit.inference.labelled import (
 from pattern_bounds.patterns.audit.inference.mistakes import mistakes, worst_records
 from pattern_bounds.patterns.audit.inference.population import (
     columns_named,
-    earlier_clustering,
     find_collection,
     read_population,
     record_keys,
@@ -58,11 +57,9 @@ def labels(data: Any, options: LabelsOptions) -> AuditReport:
         truth = replace(truth, of_row=local_codes(table, truth.of_row, collection))
     else:
         truth = truth_from_pairs(true_pairs, keys)
-    old = (
-        earlier_clustering(keys, earlier, options.against or "", collection) if earlier else against
-    )
+    old = against or options.against
     found = read_population(
-        keys, collection, predicted, old, pairs, options.score, options.thresholds
+        keys, collection, predicted, old, earlier, pairs, options.score, options.thresholds
     )
 
     # A record in no true pair is a cluster of one, unless --drawn says that the pairs are a sample.

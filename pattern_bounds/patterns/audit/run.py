@@ -4,18 +4,13 @@ from typing import Any
 
 from pattern_bounds.patterns.audit.folder.directory import Folder
 from pattern_bounds.patterns.audit.folder.marks import read_marks, read_sheet
-from pattern_bounds.patterns.audit.folder.reviews import (
-    check_complete,
-    read_reviews,
-)
+from pattern_bounds.patterns.audit.folder.reviews import check_complete, read_reviews
 from pattern_bounds.patterns.audit.folder.unchanged import check_unchanged
 from pattern_bounds.patterns.audit.inference.design import chances
 from pattern_bounds.patterns.audit.inference.evidence import Evidence
 from pattern_bounds.patterns.audit.inference.gate import Demands
 from pattern_bounds.patterns.audit.inference.mistakes import mistakes
-from pattern_bounds.patterns.audit.inference.population import (
-    columns_named,
-)
+from pattern_bounds.patterns.audit.inference.population import columns_named
 from pattern_bounds.patterns.audit.later import try_later
 from pattern_bounds.patterns.audit.one_thread import on_one_blas_thread
 from pattern_bounds.patterns.audit.options import ReportOptions, ReviewOptions
@@ -66,10 +61,8 @@ def report(where: Any, options: ReportOptions) -> AuditReport:
     reviews = read_reviews(folder, marks)
     sample = reviews.sample([draw.record for draw in plan.draws], fixed.open_ended)
     counts, warnings = about_reviews(folder, marks, reviews)
-    max_size, largest = fixed.max_size, int(sample.sizes.max(initial=0))
-    if max_size is not None and largest > max_size:
-        warnings.append(notices.too_large(largest, max_size))
-        max_size = None
+    if (max_size := reviews.standing(fixed.max_size)) is None and fixed.max_size is not None:
+        warnings.append(notices.too_large(reviews.largest, fixed.max_size))
 
     candidates, against = folder.store.clusterings
     families, later = [Family(candidates, plan.places)], None
@@ -91,6 +84,7 @@ def report(where: Any, options: ReportOptions) -> AuditReport:
         "later-candidates": later and later.is_reserved,
     }
     guesses = tuple(guess for table in tables for guess in table.guesses)
+    may_lack_marks = options.worksheet is None and len(reviewed) < len(plan.draws)
     return AuditReport(
         schema_version=1,
         engine="audit report",
@@ -106,6 +100,7 @@ def report(where: Any, options: ReportOptions) -> AuditReport:
         warnings=(
             *warnings,
             *notices.skipped(len(sample.of_draw) - len(reviewed), "left open or skipped"),
+            *notices.unread(folder.other_tables() if may_lack_marks else ()),
             *notices.changed_settings(plan, settings),
             *(later.warnings if later else ()),
         ),

@@ -98,7 +98,7 @@ def overview(report: AuditReport) -> Overview:
         for one in candidates[first : first + SHOWN_CANDIDATES]
     ]
     title = "candidate" if len(rows) == len(candidates) else f"{len(rows)} of {len(candidates)}"
-    limits = " (one-sided limits)" * bool(_one_sided(report))
+    limits = " (one-sided)" * bool(_one_sided(report))
     header = (title, METRICS[metrics[0]] + limits, *(METRICS[metric] for metric in metrics[1:]))
     return Overview(headline(report), header, rows)
 

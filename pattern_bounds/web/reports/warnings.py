@@ -12,7 +12,7 @@ QUOTE_NOTHING = {
     # audit
     *("chosen-after-draw", "cut-short", "empty-candidate", "further-delta", "no-bounds"),
     *("over-max-size", "repeated-tries", "short-lists", "skipped-draws", "unfinished-draws"),
-    *("unmarked-rows", "unused-pairs"),
+    *("unmarked-rows", "unread-files", "unused-pairs"),
     # compare
     *("capped", "changing-loss", "changing-overlap", "crossed-quantiles", "horizon-unknown"),
     *("implausible-model", "lead-reversed", "low-cap", "missing-outcomes", "probabilities"),

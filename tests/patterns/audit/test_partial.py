@@ -6,6 +6,7 @@ import pytest
 
 from pattern_bounds.patterns.audit.folder.directory import Folder
 from pattern_bounds.patterns.audit.inference.components import JoinedReviews, Review
+from pattern_bounds.patterns.audit.review.desk import ReviewDesk
 from simulations.audit_reviewer import review_the_lists
 from tests.patterns.audit import oracle
 from tests.patterns.audit.cases import (
@@ -109,6 +110,38 @@ def test_a_cluster_over_the_declared_size_voids_pair_recall_alone(pbound):
     assert metrics["bcubed_recall"]["lower"] > 0.5
 
 
+def test_a_cluster_over_the_declared_size_need_not_be_finished_to_refute_it(pbound):
+    frame = save(records())
+    draw(pbound, "--predicted", "new", "--max-size", 2, "--metric", "pair")
+    sheet, sizes = answered(frame), frame.groupby("pattern")["id"].transform("size")
+    is_large = sheet["id"].isin(frame["id"][sizes > 2]) & (sheet["role"] == "drawn")
+    sheet.assign(same=sheet["same"].mask(is_large, "")).to_csv(SHEET, index=False)
+    done = pbound(*REPORT)
+    assert "over-max-size" in warnings(done)
+    assert done.report["candidates"][0]["metrics"]["pair_recall"]["lower"] is None
+    (live,) = ReviewDesk(Folder.open(FOLDER)).progress().bounds
+    assert live.recall.lower is None and live.precision.lower > 0
+
+
+def test_following_up_hides_no_cluster_that_is_larger_than_a_list(pbound):
+    frame = records(count=300).assign(new="", name="alike", town="one", pattern=0)
+    truth = save(frame)["pattern"].to_numpy()
+    draw(pbound, "--predicted", "new", "--look-alikes", 3, size=1)
+    review_the_lists(FOLDER, truth)
+    while pbound(*FOLLOW_UP).report["added_rows"]:
+        review_the_lists(FOLDER, truth)
+    done = pbound(*REPORT)
+    assert done.report["errors"][0]["missed_count"] < 299
+    assert warnings(done) == {"cut-short", "short-lists"}
+
+
+def test_rows_that_a_follow_up_added_count_under_a_draw_with_no_match_of_its_own():
+    some, followed = frozenset({2}), frozenset({3})
+    reopened = Review(1, 0, "", (2, 4), different=some, followed=followed)
+    joining = Review(2, 1, "", (0, 3), same=frozenset({0, 3}), done=True)
+    assert JoinedReviews([reopened, joining]).around(1).unresolved == {4}
+
+
 def chains():
     """Twelve records an entity, each like the next and unlike the far ones."""
     rng = np.random.default_rng(0)
@@ -149,6 +182,34 @@ def test_a_follow_up_carries_over_the_marks_of_another_file(pbound):
     sheet.loc[0, "same"] = "y"
     sheet.to_csv(SHEET, index=False)
     assert pbound(*REPORT).report["draws"]["reviewed"] == 1
+
+
+@pytest.mark.parametrize("blank_is_kept", [True, False])
+def test_an_extended_worksheet_may_be_saved_over_the_reviewers_copy(pbound, blank_is_kept):
+    frame, copy = save(records()), FOLDER / "worksheet-ann.csv"
+    draw(pbound, "--predicted", "new", "--look-alikes", 0, "--open-ended", size=20)
+    sheet = answered(frame)
+    assert (sheet["key"] == "").any()
+    sheet.to_csv(copy, index=False)
+    if not blank_is_kept:
+        SHEET.unlink()
+    expected = numbers(pbound(*REPORT))
+    assert pbound("audit", "draw", "--more", 2, "--into", FOLDER).status == 0
+    SHEET.replace(copy)
+    found = numbers(pbound(*REPORT))
+    assert found["draws"]["reviewed"] >= 20 and found["errors"][:5] == expected["errors"][:5]
+    assert found["candidates"] == expected["candidates"]
+
+
+def test_a_row_that_another_copy_lacks_is_not_carried_over_as_a_no(pbound):
+    frame = save(records())
+    draw(pbound, "--predicted", "new", "--open-ended", size=1)
+    sheet = answered(frame)
+    sheet.drop(index=sheet.index[sheet["same"] == ""][-1]).to_csv(FOLDER / "done.csv", index=False)
+    assert "done.csv" in pbound(*REPORT).err
+    (FOLDER / "done.csv").rename(FOLDER / "worksheet 2.csv")
+    assert pbound("audit", "draw", "--more", 1, "--into", FOLDER).status == 0
+    assert pbound(*REPORT).report["reviews"]["unresolved"] == [1]
 
 
 def test_lists_made_with_no_search_are_flagged(pbound):

@@ -40,6 +40,11 @@ class Folder:
         """The worksheet, and the copies that Excel or several reviewers have saved beside it."""
         return sorted(path for path in self.path.iterdir() if _is_worksheet(path.name))
 
+    def other_tables(self) -> list[str]:
+        """The names of those that are not read, though a reviewer may have saved them."""
+        names = (path.name for path in self.path.iterdir())
+        return sorted(name for name in names if _is_table(name) and not _is_worksheet(name))
+
     def places_of(self, origin: Origin) -> tuple[Path, Path]:
         """Where a file of the draw was, and where it is if it moved with the folder."""
         return Path(origin.path), self.path / origin.beside
@@ -56,9 +61,13 @@ class Folder:
                 raise InputError(f"{flag} {path} is a file of the audit itself. Name another.")
 
 
+def _is_table(name: str) -> bool:
+    has_suffix = Path(name).suffix.lower() in TEXT_SUFFIXES | WORKBOOK_SUFFIXES
+    return has_suffix and not name.startswith(NOT_DOCUMENTS)
+
+
 def _is_worksheet(name: str) -> bool:
-    is_table = Path(name).suffix.lower() in TEXT_SUFFIXES | WORKBOOK_SUFFIXES
-    return is_table and "worksheet" in name.lower() and not name.startswith(NOT_DOCUMENTS)
+    return _is_table(name) and "worksheet" in name.lower()
 
 
 def check_new(path: Path) -> None:

@@ -17,7 +17,6 @@ from pattern_bounds.report.spreadsheet import guarded
 OWN_COLUMNS = ("draw", "role", "same", "id", "source", "key", "note")
 LONGEST_CELL = 1000
 MORE_TO_FIND = "Too many possible matches to list. Search for more."
-CONFIRM_AGAIN = "Rows were added. Mark them, then put y here again."
 
 SheetRow = dict[str, str]
 # A draw's number, and a record's position in it. The drawn record's is 0.

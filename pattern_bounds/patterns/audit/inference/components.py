@@ -51,6 +51,10 @@ class Component:
         return any(review.done for review in self.reviews)
 
     @property
+    def is_unsure(self) -> bool:
+        return any(review.unsure for review in self.reviews)
+
+    @property
     def disputed(self) -> Rows:
         return self.members & self.rejected
 
@@ -90,12 +94,22 @@ class JoinedReviews:
     def is_known(self, record: int) -> bool:
         return record in self._of_record and self._of_record[record].is_whole
 
+    @property
+    def largest(self) -> int:
+        """The most records that undisputed marks put in one cluster, be it finished or not."""
+        return max((len(one.members) for one in self.components if not one.disputed), default=0)
+
+    def standing(self, max_size: int | None) -> int | None:
+        """B, unless the marks refute it."""
+        return None if max_size is None or self.largest > max_size else max_size
+
     def _component(self, members: Rows, reviews: Sequence[Review]) -> Component:
         rejected = frozenset().union(
             *(review.different for review in reviews),
             *(self._rejected_by.get(row, ()) for row in members),
         )
-        listed = frozenset().union(*(one.listed for one in reviews if one.done or one.same))
+        begun = (one for one in reviews if one.done or one.same or one.followed)
+        listed = frozenset().union(*(one.listed for one in begun))
         # A doubt stands though another copy has an answer: nothing says which is the later.
         unsure = frozenset().union(*(review.unsure for review in reviews))
         return Component(members, tuple(reviews), rejected, listed - members - rejected | unsure)

@@ -58,19 +58,20 @@ def read_population(
     keys: Keys,
     collection: str | None,
     predicted: Sequence[str],
-    against: str | Clustering | None,
+    against: str | None,
+    earlier: Table | None,
     pairs: Table | None,
     score: str | None,
     thresholds: Sequence[float] | None,
 ) -> Population:
-    """`predicted` and `against` are spelled as the table spells them."""
+    """`predicted` are spelled as the table spells them. `against` is a column of any `earlier`."""
     table = keys.table
     check_size(table.rows, len(predicted or thresholds or ()) + (against is not None))
     candidates = [column_clustering(table, column, collection) for column in predicted]
-    old = column_clustering(table, against, collection) if isinstance(against, str) else against
-    warnings = column_warnings(
-        table, [*candidates, old] if old and old is not against else candidates
-    )
+    old = column_clustering(table, against, collection) if against and not earlier else None
+    warnings = column_warnings(table, [*candidates, old] if old else candidates)
+    if against and earlier:
+        old = _earlier_clustering(keys, earlier, against, collection)
     settled: dict[str, Any] = {} if collection is None else {"collection": collection}
     if pairs is None:
         return Population(candidates, old, None, settled, warnings)
@@ -88,7 +89,9 @@ def read_population(
     return Population(candidates, old, links, settled, warnings + scored.warnings)
 
 
-def earlier_clustering(keys: Keys, earlier: Table, name: str, collection: str | None) -> Clustering:
+def _earlier_clustering(
+    keys: Keys, earlier: Table, name: str, collection: str | None
+) -> Clustering:
     """A column of an earlier file, matched by key. A record that it lacks is a cluster of one."""
     keys.check("--against-file")
     if keys.id_column == ROW_NUMBERS:

@@ -7,7 +7,7 @@ from pattern_bounds.errors import InputError
 from pattern_bounds.options.declare import flag
 from pattern_bounds.patterns.audit.folder.plan import AuditPlan
 from pattern_bounds.patterns.audit.settings import PROMISE, AuditSettings
-from pattern_bounds.reading.context import counted
+from pattern_bounds.reading.context import counted, some
 from pattern_bounds.report.result import Assumption, Notice
 
 ASSUMED = {
@@ -60,6 +60,11 @@ def after_draw(plan: AuditPlan, numbers: Sequence[int]) -> list[Notice]:
         )
         warnings.append(Notice(id="few-records", text=text))
     return warnings
+
+
+def unread(names: Sequence[str]) -> list[Notice]:
+    text = f"Not read: {some(names)}. If a file holds marks, put 'worksheet' in its name."
+    return [Notice(id="unread-files", text=text)] if names else []
 
 
 def skipped(count: int, where: str) -> list[Notice]:

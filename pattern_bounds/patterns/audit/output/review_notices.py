@@ -8,6 +8,7 @@ from pattern_bounds.patterns.audit.folder.plan import AuditPlan
 from pattern_bounds.patterns.audit.inference.components import Component, JoinedReviews, Review
 from pattern_bounds.patterns.audit.inference.coverage import END_OF_A_LIST, list_coverage
 from pattern_bounds.patterns.audit.result import ReviewCounts
+from pattern_bounds.patterns.audit.review.list_length import MOST_TIMES_USUAL
 from pattern_bounds.patterns.audit.words import draws_named, pbound
 from pattern_bounds.reading.context import shown
 from pattern_bounds.report.result import Notice
@@ -35,10 +36,13 @@ def about_reviews(
         matches=coverage.matches,
         matches_at_the_end=coverage.at_the_end,
     )
-    deleted = draws(lambda one: one.is_done and one.unresolved and not _is_unsure(one))
-    unfinished = draws(lambda one: not (one.is_done or _is_unsure(one)) and len(one.members) > 1)
+    deleted = draws(lambda one: one.is_done and one.unresolved and not one.is_unsure)
+    unfinished = draws(lambda one: not (one.is_done or one.is_unsure) and len(one.members) > 1)
     unmarked = sorted({number for marks in sheets for number in marks.unmarked_additions})
-    cut = sorted({one.draw for one in reviews.reviews if one.done and _may_go_on(one, plan)})
+    cut = sorted(
+        {one.draw for one in reviews.reviews if one.done and _may_go_on(one, plan)}
+        | {*draws(lambda one: _has_no_edge(one, plan))}
+    )
     texts = {
         "reviews-disagree": " ".join(_disagreements(folder, reviews, counts.disputed, deleted)),
         "unmarked-rows": unmarked
@@ -52,10 +56,6 @@ def about_reviews(
         SHORT_LISTS: _short_lists(folder, reviews, counts, coverage.is_short or bool(cut)),
     }
     return counts, [Notice(id=name, text=str(text)) for name, text in texts.items() if text]
-
-
-def _is_unsure(component: Component) -> bool:
-    return any(review.unsure for review in component.reviews)
 
 
 def _dispute(component: Component) -> tuple[Review, int] | None:
@@ -82,8 +82,8 @@ def _disagreements(
     if deleted := [number for number in deleted if number not in disputed]:
         restore = pbound("audit", "draw", "--restore", "--into", folder.path)
         yield (
-            f"Listed rows have no answer, which skips {draws_named(deleted)}. If the worksheet "
-            f"lacks them, run: {restore}"
+            f"Listed rows have no answer, which skips {draws_named(deleted)}. Mark them, and put y "
+            f"on the drawn row again. If worksheet.csv lacks them, run: {restore}"
         )
 
 
@@ -102,6 +102,19 @@ def _short_lists(folder: Folder, reviews: JoinedReviews, counts: ReviewCounts, s
     return (
         f"{counts.matches_at_the_end:,} of the {counts.matches:,} matches were at the end of their "
         f"lists or beyond, so more are probably unseen, which flatters recall. {fix}"
+    )
+
+
+def _has_no_edge(component: Component, plan: AuditPlan) -> bool:
+    """Among more look-alikes than a list holds, following up finds only the same ones again."""
+    size, longest = len(component.members), MOST_TIMES_USUAL * plan.config.look_alikes
+    was_searched = any(one.same.difference(one.listed) for one in component.reviews)
+    is_full = size > longest > 0 and size >= NEARLY_ALL * (size + len(component.rejected))
+    return (
+        is_full
+        and component.is_whole
+        and component.members <= component.followed
+        and not was_searched
     )
 
 

@@ -38,14 +38,20 @@ class ProgressMeter:
         if not bounds:
             return ReviewProgress(statuses, plan.config.metric, ())
         sample, last = reviews.sample(drawn, plan.config.open_ended), self._last
-        key = [part.tobytes() for part in (sample.members, sample.of_member, sample.of_draw)]
+        max_size = reviews.standing(plan.config.max_size)
+        key = (
+            max_size,
+            [one.tobytes() for one in (sample.members, sample.of_member, sample.of_draw)],
+        )
         if key != last[0]:
-            last = self._last = key, self._bounds(plan, sample)
+            last = self._last = key, self._bounds(plan, sample, max_size)
         return ReviewProgress(statuses, plan.config.metric, last[1])
 
-    def _bounds(self, plan: AuditPlan, sample: ClusterSample) -> tuple[LiveBounds, ...]:
+    def _bounds(
+        self, plan: AuditPlan, sample: ClusterSample, max_size: int | None
+    ) -> tuple[LiveBounds, ...]:
         config, candidates = plan.config, self._store.clusterings[0]
-        evidence = Evidence(sample, self._chance, LIMITS[config.limit], config.max_size)
+        evidence = Evidence(sample, self._chance, LIMITS[config.limit], max_size)
         found = []
         for at in np.linspace(0, len(candidates) - 1, min(len(candidates), CANDIDATES_WATCHED)):
             ratios = evidence.metrics(candidates[int(at)])

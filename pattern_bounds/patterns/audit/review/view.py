@@ -85,8 +85,7 @@ def status_of(component: Component, answer: Answer | None) -> DrawStatus:
         return "reviewed"
     if component.disputed:
         return "disputed"
-    is_unsure = any(review.unsure for review in component.reviews)
-    if (answer is not None and answer.skipped) or (is_unsure and component.is_done):
+    if (answer is not None and answer.skipped) or (component.is_unsure and component.is_done):
         return "skipped"
     return "begun" if component.reviews else "open"
 
