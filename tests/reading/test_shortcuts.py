@@ -32,6 +32,14 @@ def test_codes_number_the_labels_by_first_appearance(longest, distinct, tmp_path
     assert_codes(labelled(tmp_path, labels), labels)
 
 
+@pytest.mark.parametrize("stem", ["", "a_name_of_several_words_"])
+def test_codes_of_a_column_in_runs_that_come_back(stem, tmp_path):
+    rng = np.random.default_rng(0)
+    pool = np.array(["", *(f"{stem}{n}" for n in range(120))])
+    labels = rng.choice(pool, ROWS // 10).repeat(rng.integers(1, 20, ROWS // 10)).tolist()
+    assert_codes(labelled(tmp_path, labels), labels)
+
+
 @pytest.mark.parametrize(
     ("written", "labels"),
     [

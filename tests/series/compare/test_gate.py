@@ -127,6 +127,7 @@ def test_a_model_that_skips_rows_beats_no_one():
     assert [(m.skipped, m.contender) for m in result.models] == [(60, True), (0, True)]
     assert (result.gate.passed, warned(result)) == (False, ["skipped-forecasts"])
     assert "skipped others" in repr(result)
+    assert "undecided, and skips rows" in repr(result)
     assert "missing-forecasts" in [assumption.id for assumption in result.assumptions]
 
 

@@ -42,6 +42,7 @@ def gappy(table):
         (points(40, 9, models=MANY[:3]), "--by horizon", ["By horizon", "there are proofs in"]),
         (points(12, 2, step=2), "--by horizon", ["proven wins over"]),
         (points(90, 2, step=2), "--by horizon", ["proven lead over"]),
+        (points(90, 2, step=2), "--by horizon --metric rmse", ["proven absolute error lead over"]),
         (points(12, 1), "--streams 4", ["7 cutoffs 4 steps apart"]),
         (gappy(points(100)).dropna(axis=1, how="all"), "", ["error on the observed outcomes"]),
         (gappy(panel(9, models=MANY)), "--baseline model_4 --min-lead 0", ["Reruns only add"]),

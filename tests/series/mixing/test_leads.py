@@ -62,6 +62,7 @@ def test_a_fill_value_is_refused_unless_a_cap_makes_it_a_tie():
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+@pytest.mark.usefixtures("rough_quantiles")
 def test_the_intervals_together_fail_no_more_often_than_delta(case):
     failures, width = lead_failures(case, steps=5000, runs=25, delta=0.2)
     assert failures <= 0.2
@@ -98,6 +99,7 @@ def faulty_losses(fault, steps=4000):
         ("the lead flips", [False, True]),
     ],
 )
+@pytest.mark.usefixtures("rough_quantiles")
 def test_a_fault_in_either_loss_or_their_difference_voids_that_lead(pbound, fault, voided):
     faulty_losses(fault).to_csv("losses.csv", index=False)
     run = ("mixing", "losses.csv", "--losses", "--independent", "--baseline", "old")

@@ -80,6 +80,7 @@ def test_independent_rows_are_certified_by_u_given_a_complete_row():
 
 
 @pytest.mark.parametrize("missing", [0, 0.3])
+@pytest.mark.usefixtures("rough_quantiles")
 def test_the_best_of_several_fails_no_more_often_than_delta(missing):
     rng = np.random.default_rng(1)
     runs, delta, risk = 30, 0.2, 0.3
@@ -98,6 +99,7 @@ def test_the_best_of_several_fails_no_more_often_than_delta(missing):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+@pytest.mark.usefixtures("rough_quantiles")
 def test_no_published_row_fails_more_often_than_delta(case):
     bounds = bounds_of(case, steps=4000, runs=5).filter(regex="theorem|corollary|regression")
     assert bounds.min(axis=None) < case.options.get("max_loss", 1), "every row is vacuous"

@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-import pandas as pd
 import pytest
 
 from pattern_bounds.errors import InputError
@@ -90,6 +88,7 @@ def test_kernel_models_that_cannot_be_built(data, options, said):
 
 def test_too_many_candidates(tmp_path):
     path = tmp_path / "wide.csv"
-    pd.DataFrame(np.zeros((1, MAX_CANDIDATES + 1))).add_prefix("m").to_csv(path, index=False)
+    names = ",".join(f"m{k}" for k in range(MAX_CANDIDATES + 1))
+    path.write_text(f"{names}\n{'0,' * MAX_CANDIDATES}0\n", encoding="utf-8")
     with pytest.raises(InputError, match="limit"):
         mixing(path, losses=True)

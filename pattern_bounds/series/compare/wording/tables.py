@@ -45,7 +45,7 @@ def verdict_for(result: Comparison, name: str, lead: PairLead | None) -> str:
         return "no shared rows"
     verdict, favours = terms.verdict_of(result, lead)
     if not favours:
-        return "undecided"
+        return "undecided, and skips rows" if name in terms.barred(result) else "undecided"
     text = VERDICTS[verdict][favours == name]
     if verdict == "proven" and "metric" in result.config:
         text += f" in {terms.loss_name(result)}"
@@ -78,7 +78,10 @@ def ranking(result: Comparison) -> TextTable:
 def breakdown(result: Comparison) -> TextTable:
     by = str(result.config["by"])
     rows = [_group_row(result, group) for group in result.groups if group.models]
-    header = (by, "best", terms.score_name(result), *STANDINGS.values())
+    standings = dict(STANDINGS)
+    if "metric" in result.config:
+        standings["proven"] = f"proven {terms.loss_name(result)} lead over"
+    header = (by, "best", terms.score_name(result), *standings.values())
     used = [at for at in range(len(header)) if at < 3 or any(row[at] for row in rows)]
     names, *cells = ([row[at] for at in used] for row in (header, *rows))
     leads = [lead for group in result.groups for lead in group.leads]

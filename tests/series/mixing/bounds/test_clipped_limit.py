@@ -195,6 +195,7 @@ def losses_missing_after_zeros(rng, steps, risk):
 @pytest.mark.parametrize(
     ("limit", "runs", "slack"), [("gaffke", 200, 0.015), ("betting", 25, 0.03)]
 )
+@pytest.mark.usefixtures("rough_quantiles")
 def test_the_best_of_three_fails_no_more_often_than_delta(draw, beta, risk, limit, runs, slack):
     rng, delta, steps = np.random.default_rng(0), 0.3, 20_000
     layout = clipped_layout(steps, 180, 17, 10, beta, delta, candidates=3)

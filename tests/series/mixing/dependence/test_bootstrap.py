@@ -49,6 +49,7 @@ def test_far_worse_and_constant_candidates_do_not_lend_their_spread(rng):
 
 
 @pytest.mark.parametrize("candidates", [1, 50])
+@pytest.mark.usefixtures("rough_quantiles")
 def test_it_is_about_right_and_tighter_than_the_certificate(candidates):
     law = laws.markov(0.7)
     rough, certified = trial(law, 4000, candidates, 100, [approximate, declared(law.beta)])

@@ -122,12 +122,14 @@ def test_incomplete_rows_keep_their_place_in_time(rng):
     [laws.markov(0.99), laws.hidden_markov(0.99, 0.05, 0.55, 0.1), laws.thresholded_ar1(0.99)],
     ids=lambda law: law.name,
 )
+@pytest.mark.usefixtures("rough_quantiles")
 def test_slow_chains_fail_no_more_often_than_delta_allows(law, steps):
     # Two standard errors above 5%.
     assert trial(law, steps, 1, 100, [estimated])[0].failures <= 0.09
 
 
 @pytest.mark.parametrize(("correlation", "candidates"), [(0, 1), (0.9, 1), (0.5, 50), (0.99, 50)])
+@pytest.mark.usefixtures("rough_quantiles")
 def test_estimating_costs_little_on_a_long_markov_series(correlation, candidates):
     law, runs = laws.markov(correlation), 60 if candidates == 1 else 12
     true, guessed = trial(law, 20_000, candidates, runs, [declared(law.beta), estimated])

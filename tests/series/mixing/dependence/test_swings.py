@@ -75,11 +75,13 @@ def test_constant_losses_have_no_swings():
     ],
     ids=lambda law: law.name,
 )
+@pytest.mark.usefixtures("rough_quantiles")
 def test_long_memory_seldom_fails_without_a_warning(law):
     # Two standard errors above 5%. The benchmarks have more runs.
     assert default_path(law, STEPS, 1, 40).fails_silently <= 0.1
 
 
+@pytest.mark.usefixtures("rough_quantiles")
 def test_the_blocks_alone_would_fail_and_the_floor_helps():
     found = default_path(slow.fractional(0.95, "0/1"), STEPS, 1, 25)
     assert found.blocks_fail >= 0.2
@@ -87,6 +89,7 @@ def test_the_blocks_alone_would_fail_and_the_floor_helps():
 
 
 @pytest.mark.parametrize("law", [slow.ar1(0, "0/1"), slow.ar1(0.9, "uniform")], ids=["0", "0.9"])
+@pytest.mark.usefixtures("rough_quantiles")
 def test_short_memory_pays_little(law):
     found = default_path(law, STEPS, 1, 40)
     assert found.slack <= 1.2
