@@ -1,6 +1,7 @@
 import io
 import json
 import os
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,8 +10,18 @@ from hypothesis import settings
 
 from pattern_bounds.cli.main import run
 
+# The tests already run on every core. Their processes inherit this.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Says why tests were skipped, once for each reason."""
+    skipped = terminalreporter.stats.get("skipped", ())
+    for reason, count in Counter(report.longrepr[2] for report in skipped).items():
+        terminalreporter.write_line(f"{reason} ({count} tests)", yellow=True)
 
 
 @pytest.fixture

@@ -21,7 +21,8 @@ def test_the_stub_is_current():
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_every_option_is_a_documented_keyword(name):
     function = getattr(pattern_bounds, name)
-    keys = set(load(COMMANDS[name.replace("_", " ")].options).names()) - {"json", "details"}
+    keys = set(load(COMMANDS[name.replace("_", " ")].options).names()) - {"json"}
+    keys -= set() if "html" in keys else {"details"}
     assert set(inspect.signature(function).parameters) == {"data", "config", *keys}
     shown = pydoc.render_doc(function)
     assert all(shown.count(f" {key}: ") >= 2 for key in keys)

@@ -7,11 +7,6 @@ from tests.web.servers import BROWSERS, QUIET, Served, find_browser
 NO_BROWSER = f"The browser tests were skipped: PATH has none of {', '.join(BROWSERS)}."
 
 
-def pytest_terminal_summary(terminalreporter):
-    if any(NO_BROWSER in str(one.longrepr) for one in terminalreporter.stats.get("skipped", ())):
-        terminalreporter.write_line(NO_BROWSER, yellow=True)
-
-
 # For one module only: while Playwright is open, no other event loop can run in this thread.
 @pytest.fixture(scope="module")
 def browser():
