@@ -15,6 +15,7 @@ from pattern_bounds.reading import limits
 from pattern_bounds.reading.context import Context, shown
 from pattern_bounds.reading.formats.decoding import to_utf8
 from pattern_bounds.reading.formats.source import read_bytes
+from pattern_bounds.reading.guess import Guess
 
 Value = str | list[str] | None
 
@@ -38,8 +39,13 @@ class Setting:
     line: int
 
 
-def read_config(path: str | os.PathLike[str]) -> dict[str, Setting]:
+def read_config(
+    path: str | os.PathLike[str], guesses: list[Guess] | None = None
+) -> dict[str, Setting]:
+    """A code page is guessed only for a caller that takes the `guesses`, to report them."""
     context = Context(os.fspath(path), "config")
+    if guesses is not None:
+        context.guesses, context.is_reported = guesses, True
     text = to_utf8(read_bytes(path, context, limits.MAX_CONFIG_BYTES), context).decode()
     text = _without_tabs(text, context)
     try:

@@ -35,13 +35,14 @@ def launch(command: Command, request: Request[Options]) -> Any:
     with together():
         result = load(run)(request.data, options)
         if isinstance(result, Result):
-            result = _with_reading_warnings(result)
+            result = _with_reading_warnings(request, result)
             write_with_report(_saved(command, request, result))
     return result
 
 
-def _with_reading_warnings(result: Any) -> Any:
-    doubtful = dict.fromkeys(guess for guess in result.data.guesses if guess.warning)
+def _with_reading_warnings(request: Request[Options], result: Any) -> Any:
+    guesses = (*request.guesses, *result.data.guesses)
+    doubtful = dict.fromkeys(guess for guess in guesses if guess.warning)
     warnings = (Notice(id=guess.warning, text=guess.text) for guess in doubtful)
     return result.model_copy(update={"warnings": (*warnings, *result.warnings)})
 

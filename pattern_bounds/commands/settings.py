@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from pattern_bounds.errors import InputError
 from pattern_bounds.options.common import STANDARD_INPUT, split_paths
 from pattern_bounds.options.declare import Options, flag
+from pattern_bounds.reading.guess import Guess
 
 Chosen = TypeVar("Chosen", bound=Options, covariant=True)
 
@@ -21,6 +22,7 @@ class Request(Generic[Chosen]):
     options: Chosen
     data: Any
     config: Path | None
+    guesses: tuple[Guess, ...] = ()  # about the config's text
 
 
 def resolve(
@@ -35,20 +37,21 @@ def resolve(
     values = {key: value for key, value in given.items() if value is not None}
     places = {key: flag(key) for key in values}
     config = Path(values.pop("config")) if "config" in values else None
+    guesses: list[Guess] = []
     if config is not None:
-        saved, saved_places = _from_file(kind, config, several)
+        saved, saved_places = _from_file(kind, config, several, guesses)
         data = saved.get("data") if data is None else data
         kept = saved.keys() - {"data"} - _displaced(kind, values, saved)
         values = {key: saved[key] for key in kept} | values
         places = saved_places | places
     try:
-        return Request(kind.model_validate(values), data, config)
+        return Request(kind.model_validate(values), data, config, tuple(guesses))
     except ValidationError as error:
         raise _explained(error, places, values) from None
 
 
 def _from_file(
-    kind: type[Options], config: Path, several: bool
+    kind: type[Options], config: Path, several: bool, guesses: list[Guess]
 ) -> tuple[dict[str, Any], dict[str, str]]:
     from pattern_bounds.commands.config import read_config
 
@@ -57,7 +60,7 @@ def _from_file(
     lists = {name for name in kind.file_names() if kind.about(name)["metavar"] == "PATHS"}
     lists |= {"data"} if several else set()
     values, places = {}, {}
-    for key, setting in read_config(config).items():
+    for key, setting in read_config(config, guesses).items():
         place = f"{config}, line {setting.line}"
         if key == "scorer":
             raise InputError(f"{place}: a config file never runs code. Pass --scorer as a flag.")

@@ -33,7 +33,7 @@ VALUES = {
     ],
 )
 def test_values_stay_as_typed(content, tmp_path):
-    settings = read_config(write(tmp_path, content))
+    settings = read_config(write(tmp_path, content), guesses=[])
     assert {key: setting.value for key, setting in settings.items()} == VALUES
 
 

@@ -56,6 +56,14 @@ def test_another_code_page_gets_a_warning_or_a_refusal(encoding, tmp_path):
     assert "--encoding" in said
 
 
+def test_a_config_in_a_code_page_gets_the_warning(pbound, tmp_path):
+    (tmp_path / "a.csv").write_text(TABLE, encoding="utf-8")
+    (tmp_path / "run.yaml").write_text("predictions: a,b  # Иван\n", encoding="cp1251")
+    (warning, *_) = pbound("compare", "a.csv", "-c", "run.yaml", "--json").report["warnings"]
+    assert warning["id"] == "encoding"
+    assert warning["text"].endswith("'Èâàí'. If any is wrong, save it as UTF-8.")
+
+
 @pytest.mark.parametrize("flag", ["--answers", "--model"])
 def test_no_code_page_is_guessed_for_a_file_whose_guesses_are_not_reported(flag, pbound, tmp_path):
     (tmp_path / "a.csv").write_text(TABLE.replace("NAME", "Иван"), encoding="utf-8")

@@ -24,7 +24,7 @@ def to_utf8(data: bytes, context: Context) -> bytes:
 
 def _decoded(data: bytes, context: Context) -> bytes:
     encoding = context.options.encoding or _detected(data)
-    if encoding == "cp1252" and not (context.is_reported or context.role == "config"):
+    if encoding == "cp1252" and not context.is_reported:
         encoding = "utf-8"  # a code page is never guessed without a warning
     data = _with_line_feeds(_recode(data, encoding, context))
     if codecs.BOM_UTF8[:1] in data:
