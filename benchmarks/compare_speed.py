@@ -48,9 +48,9 @@ def _ratios(path: Path, scale: float) -> Figures:
     count, rows = max(12_000, round(10**6 * scale)), []
     for name, table in tables(count).items():
         write_csv(table, path)
-        bare, own = fastest(partial(pd.read_csv, path), partial(compare, path), repeats=3)
+        bare, own = fastest(partial(pd.read_csv, path), partial(compare, path), repeats=2)
         rows.append((name, f"{own:.2f}", f"{own / bare:.2f}"))
-    method = f"{count:,} simulated rows of six models, start-up aside; the best of three."
+    method = f"{count:,} simulated rows of six models, start-up aside; the best of two."
     return Figures("Speed of `compare`", method, ("table", "seconds", "× `read_csv`"), rows)
 
 
