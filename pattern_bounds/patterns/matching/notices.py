@@ -12,6 +12,9 @@ from pattern_bounds.report.result import Notice
 MOST_NAMED = 3
 # Stray cells are usual. More than this share suggests another format, or another column.
 MANY_MISFITS = 0.2
+# A column may name the entities if it has this many values for each row, and words in each value.
+FEWEST_NAMES, FEWEST_WORDS = 0.05, 1.5
+MOST_ROWS, FEWEST_ROWS = 0.5, 20
 
 
 def notices_of(records: PreparedRecords, clusters: Ints) -> Iterator[Notice]:
@@ -24,12 +27,39 @@ def notices_of(records: PreparedRecords, clusters: Ints) -> Iterator[Notice]:
     ]:
         text = f"Counted as empty, since many unrelated records share it: {_some(named)}."
         yield Notice(id="common-value", text=text)
-    if len(np.unique(clusters)) == len(clusters):
+    if text := _in_doubt(records, clusters):
+        yield Notice(id="unclear-entity", text=text)
+    elif len(np.unique(clusters)) == len(clusters):
         text = (
             "No duplicates were found. If there are some, leave out the columns in which they "
             "differ with --features, or give a few with --answers."
         )
         yield Notice(id="no-duplicates", text=text)
+
+
+def _in_doubt(records: PreparedRecords, clusters: Ints) -> str | None:
+    """The records cannot say if a row is one of a firm's patents, or one of a house's people."""
+    alone = (np.bincount(clusters)[clusters] == 1)[records.rows]
+    if records.links != "all" or len(records) < FEWEST_ROWS:
+        return None
+    if len(records.fields) == 1 and not alone.all():
+        return (
+            f"With {shown(records.fields[0].name)} alone, namesakes and branches look like "
+            "duplicates, and abbreviations do not. Add columns, or answer some questions."
+        )
+    if alone.mean() <= MOST_ROWS:
+        return None
+    for field in records.fields:
+        varied = len(field.texts) > FEWEST_NAMES * len(records)
+        if field.is_wordy and varied and field.mean_words >= FEWEST_WORDS:
+            apart = np.count_nonzero(alone & (field.counts[field.codes] > 1))
+            if apart > MOST_ROWS * len(records):
+                return (
+                    f"{apart:,} rows share their {shown(field.name)} with another, but stand alone "
+                    "since other columns differ. If those describe the row and not who or what "
+                    "it is about, leave them out with --features."
+                )
+    return None
 
 
 def _unlike_training(records: PreparedRecords) -> Iterator[str]:

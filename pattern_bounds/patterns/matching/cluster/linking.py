@@ -14,7 +14,7 @@ from pattern_bounds.patterns.matching.learn.rivals import CERTAIN, rivalry, slot
 # All in log-odds. Two records of one entity may share nothing, so no pair objects more than this.
 MOST_OBJECTION = 2.0
 # Under `across`, rivals can cost a pair no more than this.
-SECOND_MATCH = 2.0
+SECOND_MATCH = 2.5
 # Records that are linked this firmly form a core, and an answer on one speaks for them all.
 CORE, ANSWER_WORTH = 3.0, 3.5
 

@@ -22,8 +22,10 @@ CLEAR_LEAD, LEAD_SLOPE = 0.2, 12
 SURE_LEAD, MOSTLY_LED = 0.7, 0.4
 # Fields of at most this many words each hold one fact.
 FEW_WORDS = 4
-# From a cautious start, EM stops short by about these log-odds, where this share or more match.
-LENIENCE, MANY_MATCHED = 0.6, 0.15
+# Look-alikes thin out as the log-odds rise: the band about 0 holds this share of the band below.
+BANDS, LOOK_ALIKE_DECAY, IMAGINED_PAIRS = (-3, -1, 1), 0.4, 5
+# The log-odds gained for each nat by which that band is fuller, and the least and most gained.
+LENIENCE, LENIENCES = 2.5, (-0.5, 1.4)
 # Records this alike are near copies. If many have two such in one table, links are not paired.
 NEAR_COPY, MANY_SECOND_COPIES = 75, 0.2
 
@@ -48,12 +50,24 @@ def from_best_matches(compared: ComparedPairs) -> Curves:
             compared, TrainingPairs.sampled(compared.levels, chances, odds), None, curves
         )
         odds = curves(compared.levels)
-        chances = expit(odds + rivalry(compared, odds, chances).of_pairs)
+        with_rivals = odds + rivalry(compared, odds, chances).of_pairs
+        chances = expit(with_rivals)
         # Where there are no matches, the links die out, but slowly.
         if turn >= FEWEST_ROUNDS and _share_matched(compared, chances) >= 0.999 * before:
             break
     assert curves is not None
-    return curves.shifted(LENIENCE * min(_share_matched(compared, chances) / MANY_MATCHED, 1) ** 2)
+    return curves.shifted(lenience(with_rivals[margins(compared, expit(odds / 10))[0] > 0]))
+
+
+def lenience(best_odds: Floats) -> float:
+    """How far EM stopped short, judged by the log-odds of the pairs that lead their rivals.
+
+    If nearly as many lie about the threshold as below it, matches do. If the count falls off as
+    that of look-alikes does, the pairs at the threshold are their tail.
+    """
+    below, about = np.histogram(best_odds, BANDS)[0]
+    excess = (about / LOOK_ALIKE_DECAY + IMAGINED_PAIRS) / (below + IMAGINED_PAIRS)
+    return float(np.clip(LENIENCE * np.log(excess), *LENIENCES))
 
 
 def _first_chances(compared: ComparedPairs) -> Floats:

@@ -29,8 +29,8 @@ BY_CHANCE = 0.95
 WORDS_WORTH = 0.6
 # A small table understates how rare its values are, so this many other records are imagined.
 IMAGINED_RECORDS = 50
-# With one field, a near copy would be no likelier to match than not.
-LONE_FIELD_WORTH = 1.6
+# With so few fields, a near copy would be no likelier to match than not.
+FEW_FIELDS_WORTH = {1: 1.6, 2: 1.3}
 HOPELESS, SURE = -6.0, 3.0
 MOSTLY = 0.6
 # For each look-alike pair that shows a conflict, this many show none.
@@ -40,6 +40,10 @@ NEAR_COPY_GRADE = EQUAL - 0.3
 # A field with less than this share of a record's information may be spelled by each source its way.
 MINOR_FIELD = 0.12
 MANY_PAIRS = 0.1  # for each record
+# A field is broad, as a city or a genre is, if two cells are equal this often.
+BROAD, OFTEN = 0.05, 0.25
+# In nats: an equal date this rare is no coincidence.
+RARE_DATE = 4.0
 
 
 def match_chances(compared: ComparedPairs) -> Floats:
@@ -53,10 +57,13 @@ def match_chances(compared: ComparedPairs) -> Floats:
     first, conflicting = expit(model.odds(pairs)), pairs.grades <= model.conflict
     conflicting[_unreliable(compared, conflicting, first)] = False
     left, right, contents = compared.left[kept], compared.right[kept], compared.records.contents
-    conflicts = ConflictPatterns(conflicting & (contents[left] != contents[right]), left, right)
+    conflicting &= contents[left] != contents[right]
+    dates = np.array([field.kind == "date" for field in compared.records.fields])
+    dated = ((pairs.grades[dates] == EQUAL) & (pairs.rarity[dates] > RARE_DATE)).any(axis=0)
+    conflicts = ConflictPatterns(conflicting, dated, left, right)
     look_alikes = min(
         UNSEEN_LOOK_ALIKES * (first - conflicts.limited(first)).sum(),
-        MOST_UNSEEN * len(compared.records),
+        MOST_UNSEEN * compared.size,
     )
     filled = pairs.grades != EMPTY_GRADE
     likeness = (pairs.grades * filled).sum(axis=0) / np.maximum(filled.sum(axis=0), 1)
@@ -80,20 +87,27 @@ def _incidental(compared: ComparedPairs, model: "_MatchWeights", pairs: FieldGra
     by_words = pairs[alike]
     by_words.grades[~wordy] = EMPTY_GRADE
     sure = alike[model.odds(by_words) > SURE]
-    if len(sure) < MANY_PAIRS * len(compared.records):
+    if len(sure) < MANY_PAIRS * compared.size:
         return np.zeros(len(wordy), dtype=bool)
     filled = (pairs.grades[:, sure] != EMPTY_GRADE).sum(axis=1)
     return conflicts[:, sure].sum(axis=1) > MOSTLY * filled
 
 
 def _unreliable(compared: ComparedPairs, conflicts: Bools, chances: Floats) -> Bools:
-    """The minor fields in which most otherwise agreeing pairs conflict."""
+    """The minor fields in which most otherwise agreeing pairs conflict.
+
+    Broad fields are judged together, since sources that differ over one often differ over several.
+    """
     words = compared.comparer.words
     information = words.totals(words.idf).sum(axis=0)
     counts = conflicts.sum(axis=0)
     singles = (conflicts * (chances * (counts == 1))).sum(axis=1)
-    many = max(2 * chances[counts == 0].sum(), MANY_PAIRS * len(compared.records))
-    return (singles > many) & (information < MINOR_FIELD * information.sum())
+    many = max(2 * chances[counts == 0].sum(), MANY_PAIRS * compared.size)
+    minor = information < MINOR_FIELD * information.sum()
+    broad = minor & [field.collision > BROAD for field in compared.records.fields]
+    alike = chances * ~conflicts[~broad].any(axis=0)
+    loose = (conflicts @ alike > OFTEN * alike.sum()) & (alike.sum() > MANY_PAIRS * compared.size)
+    return (minor & (singles > many)) | loose
 
 
 class _MatchWeights:
@@ -106,9 +120,9 @@ class _MatchWeights:
         self.conflict = np.maximum(chance, UNALIKE_GRADE)
         self._by_chance = np.arange(EMPTY_GRADE) <= chance
         self._u, self._m = self._shares(seen), self._shares(np.tile(USUAL_GRADES, (len(seen), 1)))
-        self._pairs = max(compared.records.possible_pairs(), 1)
+        self._pairs = max(compared.possible_pairs, 1)
         self._rarer = np.log1p(IMAGINED_RECORDS / len(compared.records))
-        self._matches = USUAL_LINKS * len(compared.records)
+        self._matches = USUAL_LINKS * compared.size
 
     def update(self, grades: Ints, chances: Floats) -> None:
         self._m = self._shares(_tally(grades, chances) + GUESS_WORTH * USUAL_GRADES)
@@ -126,7 +140,7 @@ class _MatchWeights:
             )
             near = (grades > self.conflict[field]) & (grades < EMPTY_GRADE)
             total += np.where(near, np.maximum(own, log_m + WORDS_WORTH * pairs.words[field]), own)
-        worth = LONE_FIELD_WORTH if len(pairs.grades) == 1 else 1
+        worth = FEW_FIELDS_WORTH.get(len(pairs.grades), 1)
         return worth * total + np.log(self._matches / self._pairs)
 
     def _shares(self, counts: Floats) -> Floats:
