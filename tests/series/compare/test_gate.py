@@ -91,7 +91,7 @@ def test_a_negative_percentage_needs_a_cap():
 
 def test_one_model_must_pass_both_gates():
     rare = np.arange(600) % 3 == 0
-    table = errors(old=3, often=np.where(rare, 9, 2.9), lower=np.where(rare, 0, 3.1))
+    table = errors(old=3, often=np.where(rare, 3.2, 2.9), lower=np.where(rare, 0, 3.1))
     gates = [
         {"min_wins": 0.5},
         {"min_lead": 0},
@@ -100,7 +100,13 @@ def test_one_model_must_pass_both_gates():
     ]
     found = [compare(table, baseline="old", **marks).gate for marks in gates]
     assert [gate.passed and gate.model for gate in found] == ["often", "lower", False, False]
-    assert "Yet old has a proven lead over it" in found[0].text
+
+
+def test_wins_pass_no_model_that_is_proven_worse_unless_the_deficit_is_allowed():
+    table = errors(old=3, often=np.where(np.arange(600) % 3 == 0, 9, 2.9))
+    gate = compare(table, baseline="old", min_wins=0.5).gate
+    assert not gate.passed and "old has a proven lead over it" in gate.text
+    assert compare(table, baseline="old", min_wins=0.5, min_lead=-5).gate.passed
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,12 @@ def gate_of(
             "One huge outcome would make any deficit a small share of this loss, so --min-lead "
             "cannot be a negative percentage. Give it in the loss's units, or give --max-loss."
         )
+    if marks.lead is None and marks.share is None:
+        # Wins never favour a model that is proven worse, unless --min-lead allows the deficit.
+        behind = (pair.lead for pair in pairs if pair.lead.upper < 0)
+        vetoes = {lead.model: f"{lead.over} has a proven lead over it" for lead in behind} | {
+            **vetoes
+        }
     clear = [pair for pair in pairs if min(marks.spare(pair)) > 0]
     passing = [pair for pair in clear if pair.lead.model not in vetoes]
     allowed = [pair for pair in pairs if pair.lead.model not in rules.barred]
@@ -93,10 +99,6 @@ def _passed(pair: JudgedPair, marks: GateMarks) -> str:
         parts.append(
             f"The win share of {lead.model} over {lead.over} is at least "
             f"{rounded_down(lead.wins.lower)}, which is above --min-wins {marks.wins:g}."
-        )
-    if mark is None and lead.upper < 0:
-        parts.append(
-            f"Yet {lead.over} has a proven lead over it: add --min-lead 0 to fail on that."
         )
     return " ".join(parts)
 
