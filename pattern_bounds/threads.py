@@ -1,7 +1,7 @@
 """Shares work among the cores. NumPy releases the interpreter's lock while it computes."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -22,11 +22,31 @@ def cores() -> int:
 def in_threads(
     work: Callable[[Part], Done], parts: Iterable[Part], most: int = MOST_THREADS
 ) -> list[Done]:
+    return list(as_ready(work, parts, most))
+
+
+def as_ready(
+    work: Callable[[Part], Done], parts: Iterable[Part], most: int = MOST_THREADS
+) -> Iterator[Done]:
+    """The results in order. None is held once it has been taken."""
     parts = list(parts)
     if (count := min(len(parts), cores(), most)) <= 1:
-        return [work(part) for part in parts]
+        yield from map(work, parts)
+        return
     with ThreadPoolExecutor(count) as pool:
-        return list(pool.map(work, parts))
+        yield from pool.map(work, parts)
+
+
+def one_ahead(work: Callable[[Part], Done], parts: Iterable[Part]) -> Iterator[Done]:
+    """The results in order. While a thread works on one part, this one makes the next."""
+    with ThreadPoolExecutor(1) as pool:
+        running = None
+        for part in parts:
+            before, running = running, pool.submit(work, part)
+            if before is not None:
+                yield before.result()
+        if running is not None:
+            yield running.result()
 
 
 def slices(count: int, size: int) -> list[slice]:

@@ -8,8 +8,8 @@ from pattern_bounds.patterns.discover.tables.load import HIGHEST, Tables
 from pattern_bounds.patterns.model.file import Model
 from pattern_bounds.reading.table import Table
 
-MOST_ROWS = 2_000_000
-MOST_CELLS_COMPARED = 30_000_000
+MOST_ROWS = 10_000_000
+MOST_CELLS_COMPARED = 100_000_000
 SPLIT = "Split it by a column that patterns never cross, such as a region."
 
 
@@ -53,6 +53,8 @@ def check_model(model: Model, options: DiscoverOptions, links: str) -> None:
             f"The model {kind}, and may link any two records. Give --links all, or leave --model "
             "out to learn one."
         )
+    if options.scheduler is not None:
+        raise InputError(f"The model {kind}, and runs on one machine. Leave out --scheduler.")
     if flags := options.given("answers", "questions_into"):
         raise InputError(
             f"The model {kind}, and cannot learn from answers. Leave out {flags[0]} or --model."

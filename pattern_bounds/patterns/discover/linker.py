@@ -17,7 +17,8 @@ from pattern_bounds.patterns.discover.local_models import LocalMatching
 from pattern_bounds.patterns.discover.options import DiscoverOptions
 from pattern_bounds.patterns.discover.output.rows import Rows
 from pattern_bounds.patterns.discover.roles import compared_columns, keys_of
-from pattern_bounds.patterns.discover.tables.compared import ComparedColumns
+from pattern_bounds.patterns.discover.scheduler import check_dask, workers_at
+from pattern_bounds.patterns.discover.tables.compared import ComparedColumns, IdCells
 from pattern_bounds.patterns.discover.tables.load import Sources, load_tables
 from pattern_bounds.patterns.discover.tables.records import KeyedTables, group_codes
 from pattern_bounds.patterns.matching.answers import PairAnswers
@@ -53,6 +54,7 @@ class Linker:
 
     def __init__(self, data: Sources, options: DiscoverOptions, others: OtherCommands) -> None:
         self.options, self._others = options, others
+        check_dask(options.scheduler)
         self.model = None if options.model is None else load_model(options.model)
         id = options.id or (self.model and self.model.id) or None
         tables = load_tables(data, options, options.table_names, options.align, id)
@@ -124,9 +126,10 @@ class Linker:
         checks.check_cells(tables.table, len(columns))
         cells = ComparedColumns(tables.table, columns, self.sources)
         id_column = self.records.keys.id_column
-        ids = None if id_column is None else tables.table.text(id_column)
+        ids = None if id_column is None else IdCells(tables.table, id_column)
         records = RecordSet(cells, self.sources, self.collections, self.links, self.options, ids)
-        return Matcher(records, score)
+        with workers_at(self.options.scheduler) as workers:
+            return Matcher(records, score, workers)
 
     def _sources(self) -> Ints | None:
         table, column = self.records.table, self.records.keys.source_column

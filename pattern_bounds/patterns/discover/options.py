@@ -141,6 +141,13 @@ class DiscoverOptions(LinkingOptions, PageOptions, RunOptions):
     )
     changes_into: Path | None = _new_file(AGAIN, "What became of each pattern since --previous.")
     overwrite: bool = option(False, AGAIN, "Replace the files that are written.", recorded=False)
+    scheduler: Name | None = option(
+        None,
+        AGAIN,
+        "Search and score on this Dask cluster; 'local' starts one.",
+        metavar="ADDRESS",
+        recorded=False,
+    )
     into: Path | None = _new_file(
         OUTPUT,
         "The rows with their patterns: CSV, .parquet or .xlsx. Default: standard output.",

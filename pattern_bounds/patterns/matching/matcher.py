@@ -16,6 +16,7 @@ from pattern_bounds.patterns.matching.learning import from_records, with_answers
 from pattern_bounds.patterns.matching.model import Density, MatchModel
 from pattern_bounds.patterns.matching.records import RecordSet
 from pattern_bounds.patterns.matching.result import Matching
+from pattern_bounds.patterns.matching.workers import THREADS, Workers
 
 SETTLING_ROUNDS = 10
 LEAST_SIZE_EFFECT = 0.25
@@ -28,13 +29,16 @@ NEAR_MISSES = (-5.0, -1.0)
 class Matcher:
     """With a `model`, the records must have its columns. Without, it learns from the records."""
 
-    def __init__(self, records: RecordSet, model: MatchModel | None = None) -> None:
+    def __init__(
+        self, records: RecordSet, model: MatchModel | None = None, workers: Workers = THREADS
+    ) -> None:
         self._model = model
         if model is None:
-            self.compared = ComparedPairs(records)
+            self.compared = ComparedPairs(records, workers=workers)
         else:
             kinds = {column.name: column.kind for column in model.columns}
-            self.compared = ComparedPairs(records, kinds, [column.unit for column in model.columns])
+            units = [column.unit for column in model.columns]
+            self.compared = ComparedPairs(records, kinds, units, workers)
 
     def match(self, answers: PairAnswers | None = None, threshold: float | None = None) -> Matching:
         constraints = Constraints(self.compared.records, answers or PairAnswers.none())
@@ -52,12 +56,14 @@ class Matcher:
     @cached_property
     def _unanswered(self) -> Learning:
         if self._model is None:
-            return from_records(self.compared)
+            # Rivals tie a pair to records outside its neighbourhood, so they need all the pairs.
+            paired = is_paired(self.compared)
+            return from_records(self.compared if paired else self.compared.sample())
         return _adapted(self._model, self.compared)
 
 
 def model_of(compared: ComparedPairs, learning: Learning) -> MatchModel:
-    odds = learning.curves(compared.levels)
+    odds = compared.scored(learning.curves)
     density = Density(
         rivals=_rivals(compared),
         links=_for_each_record(compared, expit(odds).sum()),
@@ -69,7 +75,7 @@ def model_of(compared: ComparedPairs, learning: Learning) -> MatchModel:
 def _adapted(model: MatchModel, compared: ComparedPairs) -> Learning:
     """The odds on a match fall as a record's rivals grow, and as its matches thin out."""
     curves, learned, links = model.curves(), model.density, compared.records.links
-    odds = curves(compared.levels)
+    odds = compared.scored(curves)
     # Strangers grow with the data, but relatives do not. The near misses show which there are.
     growth = np.log(_rivals(compared) / learned.rivals)
     crowding = UNSEEN_MISSES * np.log(_near_misses(compared, odds) / learned.near_misses)

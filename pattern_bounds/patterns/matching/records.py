@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Protocol
 
-from pattern_bounds.arrays import Ints, Texts
+from pattern_bounds.arrays import Bools, Ints, Texts
 from pattern_bounds.options.reading import FileOptions
 
 Links = Literal["all", "across", "one-to-one"]
+
+
+class RowTexts(Protocol):
+    """An array of texts, or a column that is read only at the rows asked for."""
+
+    def __getitem__(self, rows: Ints | Bools, /) -> Texts: ...
 
 
 @dataclass(frozen=True)
@@ -23,4 +29,4 @@ class RecordSet:
     collections: Ints | None = None
     links: Links = "all"
     reading: FileOptions = field(default_factory=FileOptions)
-    ids: Texts | None = None
+    ids: RowTexts | None = None

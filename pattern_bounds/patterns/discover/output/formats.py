@@ -29,11 +29,13 @@ class Sheet:
     """A table to write, a few rows at a time. There is always one batch, if only of no rows.
 
     `typed` has whole columns as the input typed them, for Parquet. Writing counts the `guarded`.
+    CSV prefers the batches `for_csv`, in which a list holds cells that need no more spelling.
     """
 
     names: Sequence[str]
     batches: Iterable[Sequence[Cells]]
     typed: dict[str, pd.Series] = field(default_factory=dict)
+    for_csv: Iterable[Sequence[Cells | list[str]]] | None = None
     guarded: int = 0
 
 
@@ -57,21 +59,46 @@ def encoded(sheet: Sheet, path: Path | None, *, raw: bool = False) -> Iterator[b
 
 
 def _csv(sheet: Sheet, raw: bool) -> Iterator[bytes]:
-    def spelled(cells: Cells) -> Iterable[str]:
+    def spelled(cells: Cells | list[str]) -> Iterable[str]:
+        if isinstance(cells, list):
+            return cells
         if cells.dtype != object:
-            spelling = list(map(repr, np.ma.getdata(cells).tolist()))
+            spelling = _numerals(np.ma.getdata(cells))
             return np.where(cells.mask, "", spelling) if np.ma.is_masked(cells) else spelling  # type: ignore[attr-defined]
         if not raw and (safe := all_guarded(cells)) is not cells:
             sheet.guarded += int((safe != cells).sum())
             cells = safe
         return _quoted(cells)
 
-    def lines(batch: Iterable[Cells]) -> bytes:
+    def lines(batch: Iterable[Cells | list[str]]) -> bytes:
         rows = map(",".join, zip(*map(spelled, batch), strict=True))
         return "\n".join([*rows, ""]).encode(errors="backslashreplace")
 
     yield lines(np.array([name], dtype=object) for name in sheet.names)
-    yield from map(lines, sheet.batches)
+    yield from map(lines, sheet.for_csv or sheet.batches)
+
+
+def plain_lines(joined: bytes, rows: int, columns: int) -> list[str] | None:
+    """Rows of CSV from their cells with NULs between, unless a cell needs quotes or a guard."""
+    text = np.frombuffer(joined, dtype=np.uint8).copy()
+    ends = np.flatnonzero(text == 0)
+    if len(ends) != rows * columns - 1 or any(sign in joined for sign in b',"\r\n'):
+        return None
+    if all_guarded(whole := np.array([joined.decode()], dtype=object)) is not whole:
+        return None
+    text[ends], text[ends[columns - 1 :: columns]] = ord(","), ord("\n")
+    return text.tobytes().decode().split("\n")
+
+
+def _numerals(numbers: Cells) -> list[str]:
+    if numbers.dtype.kind != "f":
+        return list(map(repr, numbers.tolist()))
+    # Floats are slow to spell, and rounded ones repeat. By their bits, -0.0 stays itself.
+    codes, distinct = pd.factorize(numbers.astype(float).view(np.int64))
+    spelled: list[str] = np.array([*map(repr, distinct.view(float).tolist())], object)[
+        codes
+    ].tolist()
+    return spelled
 
 
 def _quoted(cells: Texts) -> list[str]:

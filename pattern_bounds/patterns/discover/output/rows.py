@@ -1,13 +1,13 @@
 """The user's rows and their patterns in, a DataFrame or a sheet to write out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from pattern_bounds.arrays import Floats, Ints
-from pattern_bounds.patterns.discover.output.formats import ROWS_AT_ONCE, Cells, Sheet
+from pattern_bounds.patterns.discover.output.formats import ROWS_AT_ONCE, Cells, Sheet, plain_lines
 from pattern_bounds.patterns.discover.tables.load import ADDED, HIGHEST, Tables
 from pattern_bounds.progress import tracked
 from pattern_bounds.report.spreadsheet import all_guarded
@@ -35,7 +35,8 @@ class Rows:
         return frame.assign(**self._added())
 
     def sheet(self) -> Sheet:
-        return Sheet([*self.tables.columns, *self._added()], self._batches(), self._typed())
+        names = [*self.tables.columns, *self._added()]
+        return Sheet(names, self._batches(), self._typed(), self._csv_batches())
 
     def formulas(self) -> int:
         """How many cells a CSV would guard, for rows that are printed after the report is made."""
@@ -53,8 +54,21 @@ class Rows:
         return {name: column for name, column in columns.items() if column is not None}
 
     def _batches(self) -> Iterator[list[Cells]]:
+        added = self._added().values()
+        for some in self._spans():
+            yield [*self._cells(some), *(column[some] for column in added)]
+
+    def _csv_batches(self) -> Iterator[list[Cells | list[str]]]:
+        """Rows that came from plain text are copied whole, without a string for each cell."""
         table, added = self.tables.table, self._added().values()
-        for some in tracked(slices(table.rows, ROWS_AT_ONCE), "Writing rows"):
-            rows = np.arange(some.start, some.stop)
-            cells = [table.verbatim(name, rows) for name in self.tables.columns]
-            yield [*cells, *(column[some] for column in added)]
+        for some in self._spans():
+            joined = table.joined_rows(some) if self.tables.columns == table.columns else None
+            lines = joined and plain_lines(joined, some.stop - some.start, len(table.columns))
+            yield [*([lines] if lines else self._cells(some)), *(column[some] for column in added)]
+
+    def _spans(self) -> Iterable[slice]:
+        return tracked(slices(self.tables.table.rows, ROWS_AT_ONCE), "Writing rows")
+
+    def _cells(self, some: slice) -> list[Cells]:
+        rows = np.arange(some.start, some.stop)
+        return [self.tables.table.verbatim(name, rows) for name in self.tables.columns]

@@ -1,11 +1,13 @@
 """A stacked table in, the columns that the matcher compares out, spelled alike in all tables."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Ints, Texts
+from pattern_bounds.arrays import Bools, Ints, Texts
 from pattern_bounds.patterns.matching.features.kinds import filled_sample
 from pattern_bounds.patterns.matching.features.spellings import (
     SECONDS_A_DAY,
@@ -44,6 +46,17 @@ class ComparedColumns(Mapping[str, Texts]):
 
     def __len__(self) -> int:
         return len(self._columns)
+
+
+@dataclass(frozen=True)
+class IdCells:
+    """Only a few rows' ids are ever needed."""
+
+    table: Table
+    column: str
+
+    def __getitem__(self, rows: Ints | Bools) -> Texts:
+        return self.table.text(self.column, cast(Ints, rows))
 
 
 def _respelled(cells: Texts, spelling: Spelling) -> Texts:

@@ -8,7 +8,7 @@ from pattern_bounds.patterns.matching.cluster.merging import Delegates
 from pattern_bounds.patterns.matching.cluster.twins import possible_twins
 from pattern_bounds.threads import slices
 
-RECORDS_AT_ONCE = 2**18
+RECORDS_AT_ONCE = 2**20
 ANSWERED = 9.0
 
 
@@ -21,8 +21,8 @@ def confidences(linking: Linking) -> Floats:
     for end in (compared.left, compared.right):
         np.maximum.at(rival, end[apart], linking.odds[apart])
     # A record too empty to match even a copy of itself may belong anywhere.
-    filled = np.mean([field.codes >= 0 for field in compared.records.fields], axis=0)
-    bare = np.flatnonzero(np.isinf(own) & (filled < 0.5))
+    filled = np.sum([field.codes >= 0 for field in compared.records.fields], axis=0, dtype=np.uint8)
+    bare = np.flatnonzero(np.isinf(own) & (2 * filled < len(compared.records.fields)))
     of_copy = linking.curves(compared.comparer(bare, bare))
     rival[bare] = np.maximum(rival[bare], np.minimum(-of_copy, 0))
     total = np.logaddexp(0, np.logaddexp(own, rival))

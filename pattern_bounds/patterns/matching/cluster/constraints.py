@@ -34,6 +34,8 @@ class Constraints:
 
     def settled(self, left: Ints, right: Ints) -> Bools:
         """Whether these pairs were asked about, or their answer follows from the others."""
+        if not len(self.asked):
+            return left == right
 
         def keys(one: Ints, other: Ints) -> Ints:
             one, other = self.groups[one], self.groups[other]

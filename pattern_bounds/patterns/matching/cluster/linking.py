@@ -7,7 +7,7 @@ import numpy as np
 from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.matching.cluster.constraints import Constraints
 from pattern_bounds.patterns.matching.cluster.merging import average_linkage
-from pattern_bounds.patterns.matching.compared import ComparedPairs
+from pattern_bounds.patterns.matching.compared import ComparedPairs, in_chunks
 from pattern_bounds.patterns.matching.learn.curves import Curves
 from pattern_bounds.patterns.matching.learn.rivals import CERTAIN, rivalry, slots
 
@@ -32,9 +32,11 @@ class Linking:
     ) -> None:
         self.compared, self.curves, self.paired = compared, curves, paired
         self.constraints, self.shift = constraints, shift
-        self.own_odds = curves(compared.levels)
+        self.own_odds = compared.scored(curves)
         self._rivalry = rivalry(compared, self._as_answered(self.own_odds)) if paired else None
-        self.odds = self.own_odds + self.from_rivals(compared.left, compared.right) - shift
+        self.odds = self.own_odds
+        if paired or shift:
+            self.odds = self.odds + self.from_rivals(compared.left, compared.right) - shift
 
     def from_rivals(self, left: Ints, right: Ints) -> Floats:
         if self._rivalry is None:
@@ -51,7 +53,7 @@ class Linking:
         places, found = self.compared.places(left, right)
         odds, rest = np.empty(len(left)), (left[~found], right[~found])
         odds[found] = self.odds[places[found]]
-        own = self.curves(self.compared.levels_of(*rest))
+        own = in_chunks(self.curves, self.compared.levels_of(*rest))
         odds[~found] = own + self.from_rivals(*rest) - self.shift
         return odds
 
@@ -97,7 +99,9 @@ class Linking:
         if len(answers):
             left, right = np.r_[left, answers.left], np.r_[right, answers.right]
             left, right = np.divmod(np.unique(compared.key(left, right)), len(compared.records))
-        support = self.votes(left, right)
+            support = self.votes(left, right)
+        else:
+            support = self._allowed(left, right, self.odds[some])
         links = left[support >= 0], right[support >= 0], support[support >= 0]
         clusters = average_linkage(len(compared.records), *links, self.votes)
         return self.constraints.obeyed(clusters, self.odds_of) if len(answers) else clusters

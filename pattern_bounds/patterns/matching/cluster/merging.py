@@ -14,7 +14,7 @@ Vote = Callable[[Ints, Ints], Floats]
 
 # A cluster is judged by this many of its records, so a large one costs no more than a small one.
 DELEGATES = 8
-PAIRS_AT_ONCE = 2**21
+PAIRS_AT_ONCE = 2**22
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ class Delegates:
         """`members` are the records of the clusters that will be asked for."""
         sizes = np.bincount(clusters[members], minlength=len(clusters))
         runs = Runs(np.cumsum(sizes) - sizes, np.minimum(sizes, most))
-        return cls(members[np.argsort(clusters[members], kind="stable")], runs)
+        keys = np.sort(clusters[members].astype(np.int64) * len(clusters) + members)
+        return cls(keys % len(clusters), runs)
 
     def members(self, clusters: Ints) -> tuple[Ints, Ints]:
         """For each delegate of each of these clusters: the cluster's position, and the record."""
@@ -48,11 +49,14 @@ def average_linkage(count: int, left: Ints, right: Ints, support: Floats, vote: 
 
     The given links have passed, with the votes `support`. `vote` gives those of any other pairs.
     """
-    clusters: Ints = np.arange(count)
+    clusters = names = np.arange(count)
+    sizes = np.ones(count, dtype=np.int64)
     while len(left):
-        moves = _merges(left, right, support, np.bincount(clusters, minlength=count))
-        clusters = moves[clusters]
-        changed = np.bincount(moves, minlength=count) != 1
+        moves = _merges(left, right, support, sizes)
+        clusters, changed = moves[clusters], moves != names
+        moved = np.flatnonzero(changed)
+        np.add.at(sizes, moves[moved], sizes[moved])
+        changed[moves[moved]] = True
         stale = changed[left] | changed[right]
         new_left, new_right = _distinct(moves[left[stale]], moves[right[stale]], count)
         new_support = mean_votes(vote, clusters, new_left, new_right)
@@ -66,26 +70,31 @@ def average_linkage(count: int, left: Ints, right: Ints, support: Floats, vote: 
 
 def _merges(left: Ints, right: Ints, support: Floats, sizes: Ints) -> Ints:
     """Where each cluster goes in this round. The best link of all is always among the merges."""
-    names = np.arange(len(sizes))
     # Ties go by a hash. By position, a run of equal links would merge one pair a round.
     ties = pd.util.hash_array(left.astype(np.int64) * len(sizes) + right)
-    order = np.lexsort((ties, support))
-    best = np.full(len(sizes), -1)
-    for side in (left, right):
-        np.maximum.at(best, side[order], np.arange(len(order)))
-    link = order[best]
-    choice = np.where(best < 0, names, left[link] + right[link] - names)
-    larger = (sizes[choice] > sizes) | ((sizes[choice] == sizes) & (choice < names))
-    mutual = larger & (choice[choice] == names)
+    ends, others = np.r_[left, right], np.r_[right, left]
+    best = np.arange(len(ends))
+    for merits, least in ((support, -np.inf), (ties, 0)):
+        own, highest = merits.take(best, mode="wrap"), np.full(len(sizes), least, merits.dtype)
+        np.maximum.at(highest, ends[best], own)
+        best = best[own == highest[ends[best]]]
+    moves, names, choice = np.arange(len(sizes)), ends[best], others[best]
+    moves[names] = choice
+    own, chosen = sizes[names], sizes[choice]
+    larger = (chosen > own) | ((chosen == own) & (choice < names))
+    mutual = larger & (moves[choice] == names)
     # A newcomer hardly changes a large cluster, which may therefore take many in one round.
-    joins = larger & (sizes[choice] >= DELEGATES) & (sizes[choice] >= 2 * sizes)
-    moving = mutual | (joins & ~(mutual | joins)[choice])
-    return np.where(moving, choice, names)
+    joins = larger & (chosen >= DELEGATES) & (chosen >= 2 * own)
+    restless = np.zeros(len(sizes), dtype=bool)
+    restless[names] = mutual | joins
+    moves[names] = np.where(mutual | (joins & ~restless[choice]), choice, names)
+    return moves
 
 
 def _distinct(left: Ints, right: Ints, count: int) -> tuple[Ints, Ints]:
-    keys = np.minimum(left, right) * count + np.maximum(left, right)
-    return np.divmod(np.unique(keys[left != right]), count)
+    keys = (np.minimum(left, right) * count + np.maximum(left, right))[left != right]
+    keys.sort()
+    return np.divmod(keys[np.diff(keys, prepend=-1) != 0], count)
 
 
 def mean_votes(vote: Vote, clusters: Ints, left: Ints, right: Ints) -> Floats:

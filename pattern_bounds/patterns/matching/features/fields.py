@@ -11,19 +11,22 @@ from pattern_bounds.options.reading import FileOptions
 from pattern_bounds.patterns.matching.features.kinds import CELLS_TO_JUDGE, ColumnKind, column_kind
 from pattern_bounds.patterns.matching.features.spellings import SECONDS_A_DAY, respelled
 from pattern_bounds.patterns.matching.features.text import hashed, standardised
+from pattern_bounds.reading.grid import first_rows
 from pattern_bounds.reading.values.numbers import is_missing
 
 # Beyond this, a float drops the last digits of a whole number.
 LARGEST_WHOLE = 1e15
 LATEST_DAY = 3e6
+COMMON = 6
 
 
 @dataclass(frozen=True)
 class Field:
     """`codes` index the distinct values, whose last is the empty one: so an empty cell is −1.
 
-    `texts` are their standard spellings, `written` one spelling from the file, and `numbers` are
-    NaN where a value is no number or date. Term frequencies are those of the `counted` records.
+    `texts` are their standard spellings, with their `hashes` and `lengths`. `written` is a spelling
+    from the file, for a common value or a misfit. `numbers` are NaN where a value is no number or
+    date. Term frequencies are those of the `counted` records.
     """
 
     name: str
@@ -33,15 +36,13 @@ class Field:
     written: Texts
     numbers: Floats
     counted: Bools
+    hashes: Ints
+    lengths: Ints
 
     @cached_property
     def counts(self) -> Ints:
         """How many counted records hold each value; 0 for the empty one."""
         return np.bincount(self.codes[self.counted & (self.codes >= 0)], minlength=len(self.texts))
-
-    @cached_property
-    def lengths(self) -> Ints:
-        return np.fromiter(map(len, self.texts), np.int32, len(self.texts))
 
     @cached_property
     def mean_length(self) -> float:
@@ -73,13 +74,13 @@ def read_field(
 ) -> tuple[Field, Ints]:
     """The field, as `kind` if a model has fixed that, and a hash of each cell as it is written."""
     of_row, distinct = pd.factorize(cells)
-    hashes = hashed(distinct)
+    hashes, missing = hashed(distinct), is_missing(distinct)
+    # Texts are read in the file's order, as they lie in memory, and only then put in the hashes'.
     order = np.argsort(hashes)
-    distinct, hashes, of_row = distinct[order], hashes[order], np.argsort(order)[of_row]
-    missing = is_missing(distinct)
-    held = np.where(missing, 0, np.bincount(of_row, minlength=len(distinct))).cumsum()
+    copies = np.bincount(of_row, minlength=len(distinct))
+    held = np.where(missing, 0, copies)[order].cumsum()
     places = np.arange(0, held.max(initial=0), 1 + held.max(initial=0) // CELLS_TO_JUDGE)
-    sample = distinct[np.searchsorted(held, places, side="right")]
+    sample = distinct[order[np.searchsorted(held, places, side="right")]]
     if kind is None:
         kind, spelling = column_kind(sample, options, short_codes=True)
     elif kind in ("number", "code", "date") and len(sample):
@@ -89,30 +90,51 @@ def read_field(
     numbers = np.full(len(distinct), np.nan) if spelling is None else spelling.read(distinct)
     numbers = np.where(np.isfinite(numbers), numbers + 0.0, np.nan)
     texts = _spelled(kind, distinct, numbers)
-    texts[missing | (texts == "")] = None
-    codes, texts = pd.factorize(texts)
-    firsts = np.unique(codes, return_index=True)[1][int((codes < 0).any()) :]
+    texts[missing] = ""
+    codes, firsts, text_hashes = _numbered(texts, order)
+    # Only a common value or a misfit is ever quoted, and millions of other spellings fill memory.
+    written = texts.copy()
+    quoted = np.bincount(codes + 1, copies)[codes + 1] >= COMMON
+    quoted |= np.isnan(numbers) & (spelling is not None)
+    written[quoted] = distinct[quoted]
     field = Field(
         name,
         kind,
-        codes.astype(np.int32)[of_row],
-        np.append(texts, ""),
-        np.append(distinct[firsts], ""),
+        codes[of_row],
+        np.append(texts[firsts], ""),
+        np.append(written[firsts], ""),
         np.append(numbers[firsts], np.nan),
         np.ones(len(cells), dtype=bool),
+        text_hashes,
+        np.append(np.fromiter(map(len, texts), np.int32, len(texts))[firsts], np.int32(0)),
     )
     return field, hashes[of_row]
+
+
+def _numbered(texts: Texts, order: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each text's code, counted in this order; each code's first text; their hashes, then ""'s."""
+    hashes, empty = hashed(texts)[order], hashed(np.array([""], dtype=object))
+    # Among ten million values, two share a hash in one table of 400,000.
+    numbered = pd.factorize(np.r_[empty, hashes])[0]
+    codes = np.empty(len(texts), dtype=np.int32)
+    codes[order] = numbered[1:] - 1
+    firsts = first_rows(numbered)[1:] - 1
+    return codes, order[firsts], np.r_[hashes[firsts], empty]
 
 
 def _spelled(kind: ColumnKind, cells: Texts, numbers: Floats) -> Texts:
     """Equal numbers and dates are spelled alike. A cell that is neither stays text."""
     texts = np.empty(len(cells), dtype=object)
     read = np.abs(numbers) < (LATEST_DAY if kind == "date" else LARGEST_WHOLE)
+    if not read.any():
+        return standardised(cells)
     texts[~read] = standardised(cells[~read])
     if kind == "date":
         seconds = np.round(numbers[read] * SECONDS_A_DAY).astype(np.int64).astype("datetime64[s]")
         dates = [text.removesuffix("T00:00:00") for text in seconds.astype(str).tolist()]
         texts[read] = standardised(np.array(dates, dtype=object))
     else:
-        texts[read] = [repr(number).removesuffix(".0") for number in numbers[read].tolist()]
+        whole = read & (numbers == np.rint(numbers))
+        texts[whole] = list(map(str, numbers[whole].astype(np.int64).tolist()))
+        texts[read & ~whole] = list(map(repr, numbers[read & ~whole].tolist()))
     return texts

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from pattern_bounds.arrays import Bools, Ints
+from pattern_bounds.arrays import Bools, Ints, Texts
 from pattern_bounds.errors import InputError
+from pattern_bounds.patterns.data.batches import crossed
 from pattern_bounds.patterns.matching.features.fields import Field, read_field
 from pattern_bounds.patterns.matching.features.kinds import ColumnKind
 from pattern_bounds.patterns.matching.features.placeholders import Placeholder, without_placeholders
 from pattern_bounds.patterns.matching.features.text import hashed
-from pattern_bounds.patterns.matching.records import Links, RecordSet
+from pattern_bounds.patterns.matching.records import Links, RecordSet, RowTexts
 from pattern_bounds.progress import tracked
+from pattern_bounds.threads import one_ahead
 
 # Learning takes time in proportion to the square of this.
 MOST_FIELDS = 40
@@ -63,12 +65,16 @@ def prepare(records: RecordSet, kinds: Mapping[str, ColumnKind] | None = None) -
     """`kinds` are a model's columns, in its order. Without them, all that can tell are used."""
     names = list(records.columns if kinds is None else kinds)
     read, left_out = [], {}
-    for name in tracked(names, "Reading columns"):
-        kind = None if kinds is None else kinds[name]
-        field, hashes = read_field(name, records.columns[name], records.reading, kind)
+    # The cells are fetched in turn, so that the table's guesses keep their order.
+    columns = ((name, records.columns[name]) for name in tracked(names, "Reading columns"))
+
+    def field_of(column: tuple[str, Texts]) -> tuple[Field, Ints]:
+        return read_field(*column, records.reading, None if kinds is None else kinds[column[0]])
+
+    for field, hashes in one_ahead(field_of, columns):
         tables = _codes(records.tables, len(hashes))
         if kinds is None and (reason := _reason_to_leave_out(field, tables)):
-            left_out[name] = reason
+            left_out[field.name] = reason
         else:
             read.append((field, hashes))
         if len(read) > MOST_FIELDS:
@@ -85,18 +91,20 @@ def prepare(records: RecordSet, kinds: Mapping[str, ColumnKind] | None = None) -
     written, contents = np.zeros((2, len(tables)), dtype=np.uint64)
     for field, hashes in read:
         written = pd.util.hash_array(written + hashes)
-        contents = pd.util.hash_array(contents + hashed(field.texts)[field.codes])
-    ties = [] if records.ids is None else [hashed(records.ids)]
-    rows = np.lexsort((*ties, written, contents, tables, collections))
-    # Identical records count once, or many copies would make their own values look common.
-    counted = ~pd.Series(contents[rows]).duplicated().to_numpy()
+        contents = pd.util.hash_array(contents + field.hashes[field.codes])
+    rows, counted = _by_content(contents, written, records.ids)
+    if collections.any() or tables.any():
+        rows = rows[np.argsort(crossed(collections, tables)[rows], kind="stable")]
+        counted = ~pd.Series(contents[rows]).duplicated().to_numpy()
+    of_row = np.empty_like(rows)
+    of_row[rows] = np.arange(len(rows))
     fields, placeholders = without_placeholders(
         [replace(field, codes=field.codes[rows], counted=counted) for field, _ in read]
     )
     return PreparedRecords(
         fields=tuple(fields),
         rows=rows,
-        of_row=np.argsort(rows),
+        of_row=of_row,
         tables=tables[rows],
         collections=collections[rows],
         contents=contents[rows],
@@ -105,6 +113,20 @@ def prepare(records: RecordSet, kinds: Mapping[str, ColumnKind] | None = None) -
         left_out=left_out,
         placeholders=tuple(placeholders),
     )
+
+
+def _by_content(contents: Ints, written: Ints, ids: RowTexts | None) -> tuple[Ints, Bools]:
+    """The rows in order, and the first of each content.
+
+    Identical records count once, or many copies would make their own values look common.
+    """
+    rows = np.argsort(contents)
+    is_first = np.r_[True, np.diff(contents[rows]) != 0][: len(rows)]
+    is_tied = ~is_first | np.r_[~is_first[1:], False][: len(rows)]
+    if len(tied := np.sort(rows[is_tied])):
+        ties = [] if ids is None else [hashed(ids[tied])]
+        rows[is_tied] = tied[np.lexsort((*ties, written[tied], contents[tied]))]
+    return rows, is_first
 
 
 def _worth(field: Field) -> float:

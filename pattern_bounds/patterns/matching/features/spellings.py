@@ -43,6 +43,9 @@ def best_spelling(sample: Texts, options: FileOptions) -> Spelling | None:
     """The spelling that reads most cells, the more usual on a tie; None if none reads enough."""
     most_read, best = 0.0, None
     for spelling in _allowed(sample, options):
+        # A few cells are enough to rule out most spellings.
+        if np.isnan(spelling.read(sample[::10])).sum() > (1 - FITTING_SHARE) * len(sample) + 1:
+            continue
         share_read = float(np.isfinite(spelling.read(sample)).mean())
         if share_read > most_read:
             most_read, best = share_read, spelling

@@ -34,8 +34,7 @@ def standardised(cells: Texts) -> Texts:
     """Without case, accents or punctuation, and with one space between words."""
     texts: list[str] = []
     for some in slices(len(cells), CELLS_AT_ONCE):
-        joined = "\0".join([cell[:MOST_CHARACTERS].replace("\0", " ") for cell in cells[some]])
-        points = _points(unicodedata.normalize("NFKD", joined).casefold())
+        points = _points(unicodedata.normalize("NFKD", _joined(cells[some])).casefold())
         roles = roles_of(JOINERS).take(points, mode="clip")
         points, is_letter = points[roles != DROPPED], roles[roles != DROPPED] == LETTER
         kept = is_letter | (points == 0)
@@ -43,6 +42,16 @@ def standardised(cells: Texts) -> Texts:
         text = spaced.astype("<u4").tobytes().decode("utf-32-le")
         texts += text.replace(" \0", "\0").removesuffix(" ").split("\0")
     return np.array(texts, dtype=object)
+
+
+def _joined(cells: Texts) -> str:
+    """The start of each cell, with a NUL between them and none within."""
+    listed = cells.tolist()
+    if max(map(len, listed)) <= MOST_CHARACTERS:
+        text = "\0".join(listed)
+        if text.count("\0") < len(listed):
+            return text
+    return "\0".join([cell[:MOST_CHARACTERS].replace("\0", " ") for cell in listed])
 
 
 def grams(texts: Texts) -> Tokens:
@@ -86,7 +95,7 @@ def _points(text: str) -> Ints:
 
 def _padded(texts: Texts) -> tuple[Ints, Ints]:
     """The texts end to end with spaces around each, and which text each character is in."""
-    points = _points("\0" + "\0".join(texts) + "\0").astype(np.uint64)
+    points = _points("\0" + "\0".join(texts.tolist()) + "\0").astype(np.uint64)
     ends = points == 0
     points[ends] = SPACE
     return points, np.cumsum(ends, dtype=np.int32) - 1

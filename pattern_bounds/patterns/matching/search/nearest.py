@@ -34,7 +34,7 @@ class NearestRecords:
         # A long description should not drown a short name.
         damping = np.maximum(index.totals(index.idf**2), 1) ** -0.25
         held = index.holds.tocoo()
-        weights = index.idf[held.col] * damping[held.row, index.fields - held.data]
+        weights = index.idf[held.col] * damping[held.row, held.data]
         whole = sparse.csr_array((weights, index.holds.indices, index.holds.indptr), held.shape)
         self._vectors = {None: _unit_rows(whole)} | {
             name: _unit_rows(values.multiply(index.idf).tocsr())

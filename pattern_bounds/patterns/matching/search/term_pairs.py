@@ -1,0 +1,165 @@
+"""A large table's records in, those that share pairs of their rarest words out.
+
+Among a million records every 3-gram is common, and so are most words, but two words together are
+rare. Each record visits a fixed number of holders, so a common value costs no more than another.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pattern_bounds.arrays import Bools, Ints
+from pattern_bounds.patterns.data.patterns import Runs
+from pattern_bounds.patterns.matching.features.comparisons import Comparer
+from pattern_bounds.patterns.matching.features.prepared import PreparedRecords
+from pattern_bounds.patterns.matching.workers import Workers
+from pattern_bounds.threads import as_ready, slices
+
+# This many of a record's terms are paired. With no more than a few words, 3-grams fill the rest.
+PAIRED_TERMS, FEW_WORDS = 7, 3
+# A record starts on no further key after this many visits.
+VISITS, THOROUGH_VISITS = 32, 200
+# A word with more holders is no key. A pair's are cut into pieces of this many.
+MOST_HOLDERS = 127
+# A shared key is worth 1/sqrt(its other holders). Past its best two, a neighbour needs this much.
+LEAST_WORTH, ALWAYS_KEPT = 0.5, 2
+# An entry packs a record, the size of one of its keys, and where that key's holders begin.
+SIZE_BITS, START_BITS = 7, 31
+RECORD_BITS = 63 - SIZE_BITS - START_BITS
+WORTH_BITS, WORTH_UNIT = 16, 64
+RECORDS_AT_ONCE, KEYS_AT_ONCE = 2**12, 2**17
+
+
+class TermPairs:
+    """An inverted index of the keys that two or more `members` hold."""
+
+    def __init__(
+        self, records: PreparedRecords, comparer: Comparer, members: Ints, thorough: bool
+    ) -> None:
+        self._records = len(records)
+        self._budget, self._least = (THOROUGH_VISITS, 0) if thorough else (VISITS, LEAST_WORTH)
+        most = len(members) * PAIRED_TERMS * (PAIRED_TERMS - 1) // 2 + comparer.words.holds.nnz
+        keys, end = np.empty(most, dtype=np.int64), 0
+        sizes, chunks = np.bincount(records.collections), slices(len(members), RECORDS_AT_ONCE)
+        for part in as_ready(lambda some: _keys(records, comparer, sizes, members[some]), chunks):
+            keys[end : end + len(part)], end = part, end + len(part)
+        keys[:end].sort()
+        cuts = np.unique(keys[:end].searchsorted(keys[:end:KEYS_AT_ONCE] & -1 << RECORD_BITS))
+        holders, end, parts = np.empty(end, dtype=np.int32), 0, np.split(keys[:end], cuts[1:])
+        # The entries take the place of keys that have been read, which halves the memory.
+        for own, entries in as_ready(_entries, parts):
+            holders[end : end + len(own)], keys[end : end + len(own)] = own, entries + end
+            end += len(own)
+        self._holders, self._entries = holders[:end], keys[:end]
+        self._entries.sort()
+
+    def nearest(self, asking: Ints, among: Ints, count: int, workers: Workers) -> tuple[Ints, Ints]:
+        """Up to `count` of `among` for each of `asking`, and never itself."""
+        allowed = np.zeros(self._records, dtype=bool)
+        allowed[among] = True
+        parts = [asking[some] for some in slices(len(asking), RECORDS_AT_ONCE)]
+        found = workers.map(TermPairs._nearest, self, parts, allowed, count)
+        left, right = zip((self._holders[:0],) * 2, *found, strict=True)
+        return np.concatenate(left), np.concatenate(right)
+
+    def _nearest(self, allowed: Bools, count: int, asking: Ints) -> tuple[Ints, Ints]:
+        visits = self._visits(asking)
+        visits.sort()
+        firsts = _firsts(visits >> WORTH_BITS)
+        worth = np.add.reduceat(visits & (1 << WORTH_BITS) - 1, firsts)
+        asker, other = _split(visits[firsts] >> WORTH_BITS, RECORD_BITS)
+        top = (1 << WORTH_BITS) - 1
+        ranked = (asker << WORTH_BITS | top - np.minimum(worth, top)) << RECORD_BITS | other
+        ranked = ranked[allowed[other] & (other != asking[asker])]
+        ranked.sort()
+        firsts = _firsts(ranked >> WORTH_BITS + RECORD_BITS)
+        best = Runs(firsts, np.minimum(np.diff(firsts, append=len(ranked)), count))
+        run, places = best.members()
+        rest, other = _split(ranked[places], RECORD_BITS)
+        asker, lack = _split(rest, WORTH_BITS)
+        kept = (places - firsts[run] < ALWAYS_KEPT) | (top - lack >= self._least * WORTH_UNIT)
+        return asking[asker[kept]].astype(np.int32), other[kept].astype(np.int32)
+
+    def _visits(self, asking: Ints) -> Ints:
+        """For each visit, packed: the asker's position, the holder, and what their key is worth."""
+        first, last = (
+            self._entries.searchsorted(end << SIZE_BITS + START_BITS)
+            for end in (asking, asking + 1)
+        )
+        own = Runs(first, last - first)
+        asker, places = own.members()
+        rest, starts = _split(self._entries[places], START_BITS)
+        sizes = rest & (1 << SIZE_BITS) - 1
+        # A record's entries are in order of size, so it spends its visits on the rarest keys.
+        spent = np.r_[0, np.cumsum(sizes - 1)]
+        before = spent[np.cumsum(own.sizes) - own.sizes]
+        kept = np.flatnonzero(spent[:-1] - before[asker] < self._budget)
+        asker, starts, sizes = asker[kept], starts[kept], sizes[kept]
+        worth = (WORTH_UNIT / np.sqrt(np.maximum(sizes - 1, 1))).astype(np.int64)
+        places = (starts - np.cumsum(sizes) + sizes).repeat(sizes) + np.arange(sizes.sum())
+        holders = self._holders.take(places).astype(np.int64) << WORTH_BITS
+        return holders | (asker << RECORD_BITS + WORTH_BITS | worth).repeat(sizes)
+
+
+def _keys(records: PreparedRecords, comparer: Comparer, sizes: Ints, some: Ints) -> Ints:
+    """A hash of each key and its collection, with the record in place of the low bits."""
+    grid = np.zeros((PAIRED_TERMS, len(some)), dtype=np.int64)
+    row, rank, counts, hashes = _rarest(comparer.words, some)
+    paired = rank < PAIRED_TERMS
+    grid[rank[paired], row[paired]] = hashes[paired]
+    known = np.bincount(row, minlength=len(some))
+    poor = np.flatnonzero(known <= FEW_WORDS)
+    own, rank, _, grams = _rarest(comparer.grams, some[poor])
+    rank += known[poor[own]]
+    paired = rank < PAIRED_TERMS
+    grid[rank[paired], poor[own[paired]]] = grams[paired]
+    collections = records.collections[some]
+    salts = _mixed(collections) & -1 << RECORD_BITS | some
+    rare = counts * sizes[collections][row] <= MOST_HOLDERS * len(records)
+    keys = [hashes[rare] + salts[row[rare]]]
+    for later in range(1, PAIRED_TERMS):
+        filled = np.flatnonzero(grid[later])
+        keys.append((grid[:later, filled] + (grid[later] + salts)[filled]).ravel())
+    return np.concatenate(keys)
+
+
+def _rarest(index: Any, some: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    """For the terms that others hold too: the record's position, the rank, holders and a hash."""
+    held = index.holds[some]
+    counts = index.counts.take(held.indices).astype(np.int64)
+    rows = np.arange(len(some)).repeat(np.diff(held.indptr))
+    packed = ((rows << 18 | np.minimum(counts, 2**18 - 1)) << 31 | held.indices)[counts > 1]
+    packed.sort()
+    rest, terms = _split(packed, 31)
+    rows, counts = _split(rest, 18)
+    lengths = np.bincount(rows)
+    ranks = np.arange(len(rows)) - (np.cumsum(lengths) - lengths).repeat(lengths)
+    return rows, ranks, counts, _mixed(terms + (len(index.counts) << 31)) & -1 << RECORD_BITS
+
+
+def _entries(keys: Ints) -> tuple[Ints, Ints]:
+    """From sorted keys: the holders of those that are shared, and an entry for each."""
+    same = keys[1:] ^ keys[:-1]
+    same = (same >> RECORD_BITS) == 0
+    keys = keys[(np.r_[False, same] | np.r_[same, False])[: len(keys)]]
+    hashes, holders = _split(keys, RECORD_BITS)
+    firsts = _firsts(hashes)
+    pieces = Runs(firsts, 1 + (np.diff(firsts, append=len(keys)) - 1) // MOST_HOLDERS)
+    key, piece = pieces.members()
+    starts = firsts[key] + (piece - firsts[key]) * MOST_HOLDERS
+    sizes = np.diff(starts, append=len(keys))
+    entries = holders << SIZE_BITS + START_BITS | (sizes << START_BITS | starts).repeat(sizes)
+    return holders, entries
+
+
+def _mixed(numbers: Ints) -> Ints:
+    return pd.util.hash_array(numbers).view(np.int64)
+
+
+def _firsts(values: Ints) -> Ints:
+    return np.flatnonzero(np.r_[True, values[1:] != values[:-1]][: len(values)])
+
+
+def _split(packed: Ints, bits: int) -> tuple[Ints, Ints]:
+    return packed >> bits, packed & (1 << bits) - 1
