@@ -10,6 +10,8 @@ from pattern_bounds.reading.table import Table
 
 MOST_ROWS = 10_000_000
 MOST_CELLS_COMPARED = 100_000_000
+# A distance, or a model of version 1, needs more memory for each cell.
+MOST_LOCAL_CELLS = 30_000_000
 SPLIT = "Split it by a column that patterns never cross, such as a region."
 
 
@@ -28,11 +30,15 @@ def check_tables(tables: Tables, options: DiscoverOptions) -> None:
             check_writable(flag(name), path, table.rows if name == "into" else 0)
 
 
-def check_cells(table: Table, columns: int) -> None:
-    if table.rows * columns > MOST_CELLS_COMPARED:
+def check_cells(table: Table, columns: int, is_local: bool = False) -> None:
+    most, taker = (
+        (MOST_LOCAL_CELLS, "this model") if is_local else (MOST_CELLS_COMPARED, "discover")
+    )
+    if table.rows * columns > most:
+        fix = "Split the file" if is_local else "Name fewer with --features, or split the file"
         raise InputError(
-            f"{table.name} has {table.rows * columns:,} cells to compare, and discover takes "
-            f"{MOST_CELLS_COMPARED:,}. Name fewer with --features, or split the file."
+            f"{table.name} has {table.rows * columns:,} cells to compare, and {taker} takes "
+            f"{most:,}. {fix}."
         )
 
 

@@ -101,7 +101,7 @@ class Linker:
                 model = model.model_copy(update={"score": matching.model})
         else:
             assert model.tuning is not None
-            checks.check_cells(keys.table, len(model.score.names))
+            checks.check_cells(keys.table, len(model.score.names), is_local=True)
             matching = LocalMatching(
                 model.score, model.tuning, keys.table, self.collections, threshold
             )

@@ -95,4 +95,4 @@ def bound(found: Discovery, earned: Certificate) -> str:
 def _cut(found: Discovery, threshold: float) -> str:
     if found.score == "distance":
         return f"a distance of at most {rounded(threshold)}"
-    return f"a score of at least {threshold:g}"
+    return f"a score of at least {threshold:.12g}"

@@ -26,7 +26,7 @@ ROWS_AT_ONCE, COUNTED_AT_ONCE = 2**13, 2**22
 
 @dataclass(frozen=True)
 class SharedTerms:
-    """The terms that pairs share, each with its field on either side. A pair's begin at `starts`."""
+    """The terms that pairs share, with their fields on either side. A pair's begin at `starts`."""
 
     starts: Ints
     terms: Ints
