@@ -18,26 +18,28 @@ from pattern_bounds.reading.values.numbers import is_missing
 LARGEST_WHOLE = 1e15
 LATEST_DAY = 3e6
 COMMON = 6
+NUMERIC = ("number", "code", "date")
 
 
 @dataclass(frozen=True)
 class Field:
     """`codes` index the distinct values, whose last is the empty one: so an empty cell is −1.
 
-    `texts` are their standard spellings, with their `hashes` and `lengths`. `written` is a spelling
-    from the file, for a common value or a misfit. `numbers` are NaN where a value is no number or
-    date. Term frequencies are those of the `counted` records.
+    `texts` are their standard spellings, of these `lengths`. `written` is a spelling from the
+    file, for a common value or a misfit. `numbers` are NaN where a value is no number or date.
+    Term frequencies are those of the `counted` records. The texts' `hashes` are kept only until
+    the records are in order.
     """
 
     name: str
     kind: ColumnKind
     codes: Ints
     texts: Texts
+    lengths: Ints
     written: Texts
     numbers: Floats
     counted: Bools
-    hashes: Ints
-    lengths: Ints
+    hashes: Ints | None = None
 
     @cached_property
     def counts(self) -> Ints:
@@ -73,17 +75,14 @@ def read_field(
     name: str, cells: Texts, options: FileOptions, kind: ColumnKind | None = None
 ) -> tuple[Field, Ints]:
     """The field, as `kind` if a model has fixed that, and a hash of each cell as it is written."""
-    of_row, distinct = pd.factorize(cells)
-    hashes, missing = hashed(distinct), is_missing(distinct)
-    # Texts are read in the file's order, as they lie in memory, and only then put in the hashes'.
-    order = np.argsort(hashes)
-    copies = np.bincount(of_row, minlength=len(distinct))
-    held = np.where(missing, 0, copies)[order].cumsum()
+    of_row, distinct, hashes = _distinct(cells)
+    missing, copies = is_missing(distinct), np.bincount(of_row, minlength=len(distinct))
+    held = np.where(missing, 0, copies).cumsum()
     places = np.arange(0, held.max(initial=0), 1 + held.max(initial=0) // CELLS_TO_JUDGE)
-    sample = distinct[order[np.searchsorted(held, places, side="right")]]
+    sample = distinct[np.searchsorted(held, places, side="right")]
     if kind is None:
         kind, spelling = column_kind(sample, options, short_codes=True)
-    elif kind in ("number", "code", "date") and len(sample):
+    elif kind in NUMERIC and len(sample):
         spelling = respelled("ymd" if kind == "date" else ".", sample, options)
     else:
         spelling = None
@@ -91,35 +90,39 @@ def read_field(
     numbers = np.where(np.isfinite(numbers), numbers + 0.0, np.nan)
     texts = _spelled(kind, distinct, numbers)
     texts[missing] = ""
-    codes, firsts, text_hashes = _numbered(texts, order)
+    # The empty text goes first to be numbered −1, and last among the values.
+    texts = np.concatenate([[""], texts], dtype=object)
+    text_hashes = hashed(texts)
+    codes = pd.factorize(text_hashes)[0]
+    firsts, codes = np.roll(first_rows(codes), -1), codes[1:].astype(np.int32) - 1
+    texts, numbers = texts[firsts], np.r_[np.nan, numbers][firsts]
     # Only a common value or a misfit is ever quoted, and millions of other spellings fill memory.
+    is_quoted = np.bincount(codes + 1, copies, len(texts))[1:] >= COMMON
+    quoted = np.flatnonzero(is_quoted | np.isnan(numbers[:-1]) & (kind in NUMERIC))
     written = texts.copy()
-    quoted = np.bincount(codes + 1, copies)[codes + 1] >= COMMON
-    quoted |= np.isnan(numbers) & (spelling is not None)
-    written[quoted] = distinct[quoted]
+    written[quoted] = distinct[firsts[quoted] - 1]
+    lengths = np.fromiter(map(len, texts.tolist()), np.int32, len(texts))
+    if spelling is None:
+        numbers = np.broadcast_to(np.nan, len(texts))
+    counted = np.ones(len(cells), dtype=bool)
     field = Field(
-        name,
-        kind,
-        codes[of_row],
-        np.append(texts[firsts], ""),
-        np.append(written[firsts], ""),
-        np.append(numbers[firsts], np.nan),
-        np.ones(len(cells), dtype=bool),
-        text_hashes,
-        np.append(np.fromiter(map(len, texts), np.int32, len(texts))[firsts], np.int32(0)),
+        name, kind, codes[of_row], texts, lengths, written, numbers, counted, text_hashes[firsts]
     )
     return field, hashes[of_row]
 
 
-def _numbered(texts: Texts, order: Ints) -> tuple[Ints, Ints, Ints]:
-    """Each text's code, counted in this order; each code's first text; their hashes, then ""'s."""
-    hashes, empty = hashed(texts)[order], hashed(np.array([""], dtype=object))
-    # Among ten million values, two share a hash in one table of 400,000.
-    numbered = pd.factorize(np.r_[empty, hashes])[0]
-    codes = np.empty(len(texts), dtype=np.int32)
-    codes[order] = numbered[1:] - 1
-    firsts = first_rows(numbered)[1:] - 1
-    return codes, order[firsts], np.r_[hashes[firsts], empty]
+def _distinct(cells: Texts) -> tuple[Ints, Texts, Ints]:
+    """Each cell's code, the distinct cells in the order of their hashes, and those hashes.
+
+    Among ten million values, two share a hash in one column of 400,000.
+    """
+    # Equal cells are mostly one object, and addresses are far quicker to tell apart than texts.
+    of_row = pd.factorize(np.frombuffer(cells.astype(object, copy=False).tobytes(), np.intp))[0]
+    objects = cells[first_rows(of_row)[: len(cells)]].astype(object, copy=False)
+    hashes, of_object = np.unique(hashed(objects), return_inverse=True)
+    places = np.empty(len(hashes), dtype=np.intp)
+    places[of_object] = np.arange(len(objects))
+    return of_object[of_row], objects[places], hashes
 
 
 def _spelled(kind: ColumnKind, cells: Texts, numbers: Floats) -> Texts:

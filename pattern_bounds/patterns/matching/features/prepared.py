@@ -90,6 +90,7 @@ def prepare(records: RecordSet, kinds: Mapping[str, ColumnKind] | None = None) -
     collections = _codes(records.collections, len(tables))
     written, contents = np.zeros((2, len(tables)), dtype=np.uint64)
     for field, hashes in read:
+        assert field.hashes is not None
         written = pd.util.hash_array(written + hashes)
         contents = pd.util.hash_array(contents + field.hashes[field.codes])
     rows, counted = _by_content(contents, written, records.ids)
@@ -99,7 +100,7 @@ def prepare(records: RecordSet, kinds: Mapping[str, ColumnKind] | None = None) -
     of_row = np.empty_like(rows)
     of_row[rows] = np.arange(len(rows))
     fields, placeholders = without_placeholders(
-        [replace(field, codes=field.codes[rows], counted=counted) for field, _ in read]
+        [replace(field, codes=field.codes[rows], counted=counted, hashes=None) for field, _ in read]
     )
     return PreparedRecords(
         fields=tuple(fields),

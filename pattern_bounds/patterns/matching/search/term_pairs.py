@@ -18,12 +18,12 @@ from pattern_bounds.threads import as_ready, slices
 
 # This many of a record's terms are paired. With no more than a few words, 3-grams fill the rest.
 PAIRED_TERMS, FEW_WORDS = 7, 3
-# A record starts on no further key after this many visits.
-VISITS, THOROUGH_VISITS = 32, 200
+# A record's budget of visits. Only a key begun within the first share of it may overdraw it.
+VISITS, THOROUGH_VISITS, FIRST_SHARE = 40, 300, 0.2
 # A word with more holders is no key. A pair's are cut into pieces of this many.
 MOST_HOLDERS = 127
-# A shared key is worth 1/sqrt(its other holders). Past its best two, a neighbour needs this much.
-LEAST_WORTH, ALWAYS_KEPT = 0.5, 2
+# A shared key is worth 1/sqrt(its other holders). Any neighbour but the best needs this much.
+LEAST_WORTH = 0.7
 # An entry packs a record, the size of one of its keys, and where that key's holders begin.
 SIZE_BITS, START_BITS = 7, 31
 RECORD_BITS = 63 - SIZE_BITS - START_BITS
@@ -38,7 +38,9 @@ class TermPairs:
         self, records: PreparedRecords, comparer: Comparer, members: Ints, thorough: bool
     ) -> None:
         self._records = len(records)
-        self._budget, self._least = (THOROUGH_VISITS, 0) if thorough else (VISITS, LEAST_WORTH)
+        self._budget = THOROUGH_VISITS if thorough else VISITS
+        # Across tables the runners-up matter, since the weights are learned from them.
+        self._least = 0 if thorough or records.links != "all" else LEAST_WORTH
         most = len(members) * PAIRED_TERMS * (PAIRED_TERMS - 1) // 2 + comparer.words.holds.nnz
         keys, end = np.empty(most, dtype=np.int64), 0
         sizes, chunks = np.bincount(records.collections), slices(len(members), RECORDS_AT_ONCE)
@@ -71,15 +73,15 @@ class TermPairs:
         asker, other = _split(visits[firsts] >> WORTH_BITS, RECORD_BITS)
         top = (1 << WORTH_BITS) - 1
         ranked = (asker << WORTH_BITS | top - np.minimum(worth, top)) << RECORD_BITS | other
-        ranked = ranked[allowed[other] & (other != asking[asker])]
-        ranked.sort()
+        is_other = allowed[other] & (other != asking[asker])
+        ranked, kept = ranked[is_other], worth[is_other] >= self._least * WORTH_UNIT
         firsts = _firsts(ranked >> WORTH_BITS + RECORD_BITS)
-        best = Runs(firsts, np.minimum(np.diff(firsts, append=len(ranked)), count))
-        run, places = best.members()
-        rest, other = _split(ranked[places], RECORD_BITS)
-        asker, lack = _split(rest, WORTH_BITS)
-        kept = (places - firsts[run] < ALWAYS_KEPT) | (top - lack >= self._least * WORTH_UNIT)
-        return asking[asker[kept]].astype(np.int32), other[kept].astype(np.int32)
+        ranked = np.sort(np.r_[ranked[kept], np.minimum.reduceat(ranked, firsts)])
+        ranked = ranked[_firsts(ranked)]
+        firsts = _firsts(ranked >> WORTH_BITS + RECORD_BITS)
+        best = Runs(firsts, np.minimum(np.diff(firsts, append=len(ranked)), count)).members()[1]
+        rest, other = _split(ranked[best], RECORD_BITS)
+        return asking[rest >> WORTH_BITS].astype(np.int32), other.astype(np.int32)
 
     def _visits(self, asking: Ints) -> Ints:
         """For each visit, packed: the asker's position, the holder, and what their key is worth."""
@@ -94,7 +96,10 @@ class TermPairs:
         # A record's entries are in order of size, so it spends its visits on the rarest keys.
         spent = np.r_[0, np.cumsum(sizes - 1)]
         before = spent[np.cumsum(own.sizes) - own.sizes]
-        kept = np.flatnonzero(spent[:-1] - before[asker] < self._budget)
+        spent = spent[:-1] - before[asker]
+        kept = np.flatnonzero(
+            (spent + sizes <= self._budget) | (spent < self._budget * FIRST_SHARE)
+        )
         asker, starts, sizes = asker[kept], starts[kept], sizes[kept]
         worth = (WORTH_UNIT / np.sqrt(np.maximum(sizes - 1, 1))).astype(np.int64)
         places = (starts - np.cumsum(sizes) + sizes).repeat(sizes) + np.arange(sizes.sum())
