@@ -18,13 +18,14 @@ from pattern_bounds.threads import as_ready, slices
 
 # This many of a record's terms are paired. With no more than a few words, 3-grams fill the rest.
 PAIRED_TERMS, FEW_WORDS = 7, 3
-# A record's budget of visits. Only a key begun within the first share of it may overdraw it.
-VISITS, THOROUGH_VISITS, FIRST_SHARE = 40, 300, 0.2
-# A word with more holders is no key. A pair's are cut into pieces of this many.
-MOST_HOLDERS = 127
-# A shared key is worth 1/sqrt(its other holders). Any neighbour but the best needs this much.
-LEAST_WORTH = 0.7
-# An entry packs a record, the size of one of its keys, and where that key's holders begin.
+# A record starts on no further key after this many visits.
+VISITS, THOROUGH_VISITS = 40, 200
+# A word with more holders is no key. Of a common key's, a record visits those in a window round it.
+MOST_HOLDERS, WINDOW = 127, 15
+# A shared key is worth the base and 1/sqrt(the other holders visited). Any neighbour but the best
+# needs the least: two keys, or one with at most three holders.
+BASE_WORTH, LEAST_WORTH = 0.15, 0.8
+# An entry packs a record, the size of one of its keys, and where its window of holders begins.
 SIZE_BITS, START_BITS = 7, 31
 RECORD_BITS = 63 - SIZE_BITS - START_BITS
 WORTH_BITS, WORTH_UNIT = 16, 64
@@ -39,8 +40,9 @@ class TermPairs:
     ) -> None:
         self._records = len(records)
         self._budget = THOROUGH_VISITS if thorough else VISITS
-        # Across tables the runners-up matter, since the weights are learned from them.
-        self._least = 0 if thorough or records.links != "all" else LEAST_WORTH
+        # Across tables, a window would hold a record's own table, and runners-up are learned from.
+        is_wide = thorough or records.links != "all"
+        self._least, self._window = (0, MOST_HOLDERS) if is_wide else (LEAST_WORTH, WINDOW)
         most = len(members) * PAIRED_TERMS * (PAIRED_TERMS - 1) // 2 + comparer.words.holds.nnz
         keys, end = np.empty(most, dtype=np.int64), 0
         sizes, chunks = np.bincount(records.collections), slices(len(members), RECORDS_AT_ONCE)
@@ -50,7 +52,7 @@ class TermPairs:
         cuts = np.unique(keys[:end].searchsorted(keys[:end:KEYS_AT_ONCE] & -1 << RECORD_BITS))
         holders, end, parts = np.empty(end, dtype=np.int32), 0, np.split(keys[:end], cuts[1:])
         # The entries take the place of keys that have been read, which halves the memory.
-        for own, entries in as_ready(_entries, parts):
+        for own, entries in as_ready(lambda part: _entries(part, self._window), parts):
             holders[end : end + len(own)], keys[end : end + len(own)] = own, entries + end
             end += len(own)
         self._holders, self._entries = holders[:end], keys[:end]
@@ -92,16 +94,13 @@ class TermPairs:
         own = Runs(first, last - first)
         asker, places = own.members()
         rest, starts = _split(self._entries[places], START_BITS)
-        sizes = rest & (1 << SIZE_BITS) - 1
+        sizes = np.minimum(rest & (1 << SIZE_BITS) - 1, self._window)
         # A record's entries are in order of size, so it spends its visits on the rarest keys.
         spent = np.r_[0, np.cumsum(sizes - 1)]
         before = spent[np.cumsum(own.sizes) - own.sizes]
-        spent = spent[:-1] - before[asker]
-        kept = np.flatnonzero(
-            (spent + sizes <= self._budget) | (spent < self._budget * FIRST_SHARE)
-        )
+        kept = np.flatnonzero(spent[:-1] - before[asker] < self._budget)
         asker, starts, sizes = asker[kept], starts[kept], sizes[kept]
-        worth = (WORTH_UNIT / np.sqrt(np.maximum(sizes - 1, 1))).astype(np.int64)
+        worth = (WORTH_UNIT * (BASE_WORTH + np.maximum(sizes - 1, 1) ** -0.5)).astype(np.int64)
         places = (starts - np.cumsum(sizes) + sizes).repeat(sizes) + np.arange(sizes.sum())
         holders = self._holders.take(places).astype(np.int64) << WORTH_BITS
         return holders | (asker << RECORD_BITS + WORTH_BITS | worth).repeat(sizes)
@@ -143,18 +142,18 @@ def _rarest(index: Any, some: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     return rows, ranks, counts, _mixed(terms + (len(index.counts) << 31)) & -1 << RECORD_BITS
 
 
-def _entries(keys: Ints) -> tuple[Ints, Ints]:
+def _entries(keys: Ints, window: int) -> tuple[Ints, Ints]:
     """From sorted keys: the holders of those that are shared, and an entry for each."""
     same = keys[1:] ^ keys[:-1]
     same = (same >> RECORD_BITS) == 0
     keys = keys[(np.r_[False, same] | np.r_[same, False])[: len(keys)]]
     hashes, holders = _split(keys, RECORD_BITS)
     firsts = _firsts(hashes)
-    pieces = Runs(firsts, 1 + (np.diff(firsts, append=len(keys)) - 1) // MOST_HOLDERS)
-    key, piece = pieces.members()
-    starts = firsts[key] + (piece - firsts[key]) * MOST_HOLDERS
-    sizes = np.diff(starts, append=len(keys))
-    entries = holders << SIZE_BITS + START_BITS | (sizes << START_BITS | starts).repeat(sizes)
+    sizes = np.diff(firsts, append=len(keys))
+    firsts, sizes = firsts.repeat(sizes), sizes.repeat(sizes)
+    last = firsts + np.maximum(sizes - window, 0)
+    starts = np.clip(np.arange(len(keys)) - window // 2, firsts, last)
+    entries = (holders << SIZE_BITS | np.minimum(sizes, MOST_HOLDERS)) << START_BITS | starts
     return holders, entries
 
 
