@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from typing import Any
 
-import pattern_bounds
+from pattern_bounds import __version__
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.matching.workers import THREADS, Workers
 from pattern_bounds.reading.context import shown
@@ -142,4 +142,4 @@ def _each(
 
 
 def _release() -> str:
-    return pattern_bounds.__version__
+    return __version__

@@ -8,7 +8,7 @@ from pattern_bounds.report.result import Notice
 QUOTE_NOTHING = {
     # discover
     *("few-labels", "formula-cells", "no-answers", "no-duplicates", "poor-partition"),
-    *("sampled-pairs", "unused-answers", "unused-true-pairs"),
+    *("sampled-pairs", "unclear-entity", "unused-answers", "unused-true-pairs"),
     # audit
     *("chosen-after-draw", "cut-short", "empty-candidate", "further-delta", "no-bounds"),
     *("over-max-size", "repeated-tries", "short-lists", "skipped-draws", "unfinished-draws"),

@@ -54,7 +54,7 @@ def graded(comparer: Comparer, levels: Ints) -> FieldGrades:
             # Words in another order or column are near, but never equal.
             found_anywhere = np.minimum(0.6 * level("contained") + 0.4 * level("covered") + 15, 95)
             similarity = np.fmax(similarity, found_anywhere)
-            found.words[place] = np.nan_to_num(level("words") / WORD_SCALE) ** 2
+            found.words[place] = np.fmax(level("words") / WORD_SCALE, 0) ** 2
             if field.mean_length >= LONG and field.mean_words >= 2:
                 # Stock phrases make long texts look alike, and another house number is no slip.
                 capped = np.fmin(similarity, found_anywhere + STOCK_PHRASES)
@@ -62,7 +62,7 @@ def graded(comparer: Comparer, levels: Ints) -> FieldGrades:
                 other_number = (level("numbers") == 0) & (similarity < GRADE_ENDS[-1])
                 similarity[other_number] = np.minimum(similarity[other_number], 70)
         rarity = level("closeness" if field.kind == "number" else "rarity")
-        found.rarity[place] = np.nan_to_num(rarity) / LEVELS_PER_NAT
-        grades = np.digitize(similarity, GRADE_ENDS)
+        found.rarity[place] = np.fmax(rarity, 0) / LEVELS_PER_NAT
+        grades = np.sum([similarity >= end for end in GRADE_ENDS], axis=0, dtype=np.uint8)
         found.grades[place] = np.where(np.isnan(similarity), EMPTY_GRADE, grades)
     return found
