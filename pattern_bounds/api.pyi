@@ -564,6 +564,7 @@ def discover(
     save_model: str | PathLike[str] | None = None,
     changes_into: str | PathLike[str] | None = None,
     overwrite: bool = False,
+    scheduler: str | None = None,
     canonical_into: str | PathLike[str] | None = None,
     pairs_into: str | PathLike[str] | None = None,
     raw_cells: bool = False,
@@ -623,6 +624,7 @@ def discover(
         save_model: Also save the model.
         changes_into: What became of each pattern since --previous.
         overwrite: Replace the files that are written.
+        scheduler: Search and score on this Dask cluster; 'local' starts one.
         canonical_into: One row for each pattern.
         pairs_into: The scored pairs.
         raw_cells: Put no apostrophe before cells that look like formulas.

@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
+from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any
 
-from pattern_bounds import __version__
 from pattern_bounds.errors import InputError
 from pattern_bounds.patterns.matching.workers import THREADS, Workers
 from pattern_bounds.reading.context import shown
@@ -142,4 +142,4 @@ def _each(
 
 
 def _release() -> str:
-    return __version__
+    return version("pattern-bounds")

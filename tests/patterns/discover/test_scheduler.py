@@ -70,7 +70,7 @@ def test_an_address_that_does_not_answer_is_refused(pbound, model, new, monkeypa
 
 def test_workers_of_another_release_are_refused(pbound, model, new, cluster, monkeypatch):
     cluster.wait_for_workers(1)
-    monkeypatch.setattr(scheduler, "__version__", "0.0")
+    monkeypatch.setattr(scheduler, "version", lambda name: "0.0")
     assert "not every worker" in pbound(*FLAGS, model, "--scheduler", cluster.scheduler_address).err
 
 
