@@ -29,16 +29,15 @@ def measure(scale: float) -> list[Figures]:
     frame = people(max(10_000, round(1e6 * scale)), "hard")
     frame["pattern"] = pd.factorize(frame["pattern"])[0]
     few = len(frame) // 50
-    shapes = {
-        "-": [Shape(few), Shape(len(frame) // 10), Shape(len(frame))],
-        "20 candidates, half the records in one cluster": [Shape(few, 20, few // 2)],
-        "a note of 500 characters": [Shape(few, note_length=500)],
-    }
+    shapes = [
+        ("-", Shape(len(frame) // 10)),
+        ("-", Shape(len(frame))),
+        ("20 candidates, a huge cluster, long notes", Shape(few, 20, few // 2, 500)),
+    ]
     with tempfile.TemporaryDirectory() as scratch:
         rows = [
             (f"{shape.rows:,}", name, *_costs(Path(scratch), frame[: shape.rows].copy(), shape))
-            for name, some in shapes.items()
-            for shape in some
+            for name, shape in shapes
         ]
     method = (
         "One whole `audit draw` of 200 from simulated people, with its search, beside "
