@@ -9,9 +9,8 @@ from pattern_bounds.arrays import Floats, Ints
 from pattern_bounds.patterns.matching.cluster.linking import Linking
 from pattern_bounds.patterns.matching.cluster.merging import mean_votes
 from pattern_bounds.patterns.matching.cluster.twins import possible_twins
+from pattern_bounds.patterns.matching.learn.fitting import OVERCONFIDENCE
 
-# Learned log-odds are too sure of themselves, by about this factor.
-OVERCONFIDENCE = 1.5
 # A decision counts by this power of the pairs that it affects, since any answer also teaches.
 IMPACT = 0.7
 # The questions that one core may have in a batch, and how often one is about possible twins.

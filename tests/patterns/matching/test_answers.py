@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pattern_bounds.patterns.matching import learning
 from pattern_bounds.patterns.matching.matcher import Matcher
 from simulations.people import people
 from simulations.record_sets import answered, records_of, truth_of
@@ -37,6 +38,18 @@ def test_every_answer_is_obeyed_or_reported_however_wrong(matchers, links):
     assert 0 < len(disobeyed) < len(same) / 3
     if links == "one-to-one":
         assert not TABLES.assign(found=found.clusters).duplicated(["found", "table"]).any()
+
+
+def test_a_few_slips_among_many_answers_are_doubted(matchers, monkeypatch):
+    matcher, truth = matchers["all"], truth_of(PEOPLE)
+    found, given = answered(matcher, truth, rounds=1, count=80)
+    left, right, scores = next(found[-1].pairs())
+    plain = np.flatnonzero((truth[left] != truth[right]) & (scores < found[-1].threshold - 6))[:4]
+    slips = zip(left[plain], right[plain], [True] * 4, strict=True)
+    told = answers_of(*zip(given.left, given.right, given.same, strict=True), *slips)
+    doubting = matcher.match(told).score(left[plain], right[plain])
+    monkeypatch.setattr(learning, "MANY_SURPRISES", -1)
+    assert (doubting < matcher.match(told).score(left[plain], right[plain]) - 0.1).all()
 
 
 def test_a_no_inside_a_chain_of_yes_gives_way(matchers):

@@ -18,6 +18,12 @@ from pattern_bounds.patterns.matching.features.agreement import (
     graded,
 )
 from pattern_bounds.patterns.matching.learn.conflicts import ConflictPatterns
+from pattern_bounds.patterns.matching.learn.field_roles import (
+    MANY_PAIRS,
+    holds_codes,
+    unreliable,
+    variants,
+)
 
 ROUNDS = 8
 # How often a match has each grade, and how many pairs that first guess is worth.
@@ -32,16 +38,13 @@ IMAGINED_RECORDS = 50
 # With so few fields, a near copy would be no likelier to match than not.
 FEW_FIELDS_WORTH = {1: 1.6, 2: 1.3}
 HOPELESS, SURE = -6.0, 3.0
-MOSTLY = 0.6
+MOSTLY, OFTEN_NEAR = 0.6, 0.15
 # For each look-alike pair that shows a conflict, this many show none.
 UNSEEN_LOOK_ALIKES = 0.2
 MOST_UNSEEN = 0.06  # for each record
 NEAR_COPY_GRADE = EQUAL - 0.3
-# A field with less than this share of a record's information may be spelled by each source its way.
-MINOR_FIELD = 0.12
-MANY_PAIRS = 0.1  # for each record
-# A field is broad, as a city or a genre is, if two cells are equal this often.
-BROAD, OFTEN = 0.05, 0.25
+# Cells of this many words are prose, such as a message or a note.
+PROSE = 20
 # In nats: an equal date this rare is no coincidence.
 RARE_DATE = 4.0
 
@@ -55,7 +58,10 @@ def match_chances(compared: ComparedPairs) -> Floats:
     if not len(kept):
         return chances
     first, conflicting = expit(model.odds(pairs)), pairs.grades <= model.conflict
-    conflicting[_unreliable(compared, conflicting, first)] = False
+    conflicting[unreliable(compared, conflicting, first)] = False
+    conflicting |= variants(compared, kept, first * ~conflicting.any(axis=0)) & (
+        pairs.grades < EQUAL
+    )
     left, right, contents = compared.left[kept], compared.right[kept], compared.records.contents
     conflicting &= contents[left] != contents[right]
     dates = np.array([field.kind == "date" for field in compared.records.fields])
@@ -77,11 +83,13 @@ def match_chances(compared: ComparedPairs) -> Floats:
 
 
 def _incidental(compared: ComparedPairs, model: "_MatchWeights", pairs: FieldGrades) -> Bools:
-    """The dates, amounts and codes that describe a row and not its entity, as an order's do.
+    """The dates, amounts, codes and prose that describe a row and not its entity, as an order's do.
 
-    Many pairs agree in all their words, and yet most of those conflict in these fields.
+    Many pairs agree in all their names and phrases, and yet most of those conflict in these fields.
     """
-    wordy = np.array([field.is_wordy for field in compared.records.fields])
+    wordy = np.array(
+        [field.is_wordy and field.mean_words < PROSE for field in compared.records.fields]
+    )
     conflicts = pairs.grades <= model.conflict
     alike = np.flatnonzero(~conflicts[wordy].any(axis=0))
     by_words = pairs[alike]
@@ -90,24 +98,10 @@ def _incidental(compared: ComparedPairs, model: "_MatchWeights", pairs: FieldGra
     if len(sure) < MANY_PAIRS * compared.size:
         return np.zeros(len(wordy), dtype=bool)
     filled = (pairs.grades[:, sure] != EMPTY_GRADE).sum(axis=1)
-    return conflicts[:, sure].sum(axis=1) > MOSTLY * filled
-
-
-def _unreliable(compared: ComparedPairs, conflicts: Bools, chances: Floats) -> Bools:
-    """The minor fields in which most otherwise agreeing pairs conflict.
-
-    Broad fields are judged together, since sources that differ over one often differ over several.
-    """
-    words = compared.comparer.words
-    information = words.totals(words.idf).sum(axis=0)
-    counts = conflicts.sum(axis=0)
-    singles = (conflicts * (chances * (counts == 1))).sum(axis=1)
-    many = max(2 * chances[counts == 0].sum(), MANY_PAIRS * compared.size)
-    minor = information < MINOR_FIELD * information.sum()
-    broad = minor & [field.collision > BROAD for field in compared.records.fields]
-    alike = chances * ~conflicts[~broad].any(axis=0)
-    loose = (conflicts @ alike > OFTEN * alike.sum()) & (alike.sum() > MANY_PAIRS * compared.size)
-    return (minor & (singles > many)) | loose
+    # Order numbers are unrelated, but the model numbers of one product's variants are often near.
+    near = (~conflicts[:, sure] & (pairs.grades[:, sure] < EQUAL)).sum(axis=1) > OFTEN_NEAR * filled
+    telling = near & [holds_codes(field) for field in compared.records.fields]
+    return (conflicts[:, sure].sum(axis=1) > MOSTLY * filled) & ~telling
 
 
 class _MatchWeights:

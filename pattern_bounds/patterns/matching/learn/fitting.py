@@ -10,6 +10,8 @@ from pattern_bounds.patterns.matching.features.measures import TOP, UNKNOWN, Fie
 from pattern_bounds.patterns.matching.learn.curves import Curves, TrainingPairs, fit_curves
 
 KNOWN_WEIGHT = 10.0
+# Learned log-odds are too sure of themselves, by about this factor.
+OVERCONFIDENCE = 1.5
 # With fewer records than this, the full penalty would outweigh all their pairs.
 FEW_RECORDS = 300
 COSINE = FieldMeasure(None, "cosine")

@@ -38,6 +38,26 @@ def test_broad_columns_that_the_sources_disagree_on_hide_no_duplicates():
     assert f1_of(found, frame) > 0.8
 
 
+def test_a_note_that_each_row_has_to_itself_hides_no_duplicates():
+    rng, frame = np.random.default_rng(0), EASY[:300]
+    words = ["".join(letters) for letters in rng.choice(list("abcdefghijklmnop"), (900, 4))]
+    noted = frame.assign(note=[" ".join(rng.choice(words, 25)) for _ in range(300)])
+    assert f1_of(matched(noted), frame) > 0.85
+
+
+def test_the_variants_of_a_product_are_no_duplicates_but_its_copies_are():
+    rng = np.random.default_rng(0)
+    titles = [
+        f"{brand} {line} {town} {number % 90}w speaker {brand[:2]}{number}{colour}"
+        for brand, line, town in FULL[["surname", "first_name", "town"]].to_numpy()
+        for number in [rng.integers(1000, 9999)]
+        for colour in "bw"[: rng.integers(1, 3)]
+    ]
+    frame = pd.DataFrame({"pattern": range(len(titles)), "title": titles})
+    frame = pd.concat([frame, frame[:10]])
+    assert f1_of(matched(frame), frame) > 0.9
+
+
 def test_two_columns_are_enough_where_one_is_often_empty():
     frame = people(500, "easy", 1, mean_size=5)
     dates = frame["birth_date"].where(np.arange(500) % 2 == 0, "")
