@@ -13,6 +13,7 @@ from benchmarks.matcher_rivals import by_splink, by_tfidf
 from pattern_bounds.arrays import Ints
 from pattern_bounds.patterns.data.accuracy import bcubed, pair_accuracy
 from pattern_bounds.patterns.matching.matcher import Matcher
+from pattern_bounds.patterns.matching.model import MatchModel
 from pattern_bounds.patterns.matching.records import Links
 from pattern_bounds.patterns.matching.training import learn_model
 from pattern_bounds.randomness import stream
@@ -93,7 +94,7 @@ def _changed(frame: pd.DataFrame) -> list[str]:
     links, truth = _links(frame), truth_of(frame)
     known = stream(0, "halves").random(truth.max() + 1)[truth] < 0.5
     model = learn_model(records_of(frame[known], links), truth[known])
-    runs = (
+    runs: tuple[tuple[pd.DataFrame, Links, MatchModel | None], ...] = (
         (frame, "all" if links == "all" else "across", None),
         (frame[~known], links, None),
         (frame[~known], links, model),

@@ -27,8 +27,8 @@ def notices_of(records: PreparedRecords, clusters: Ints) -> Iterator[Notice]:
     ]:
         text = f"Counted as empty, since many unrelated records share it: {_some(named)}."
         yield Notice(id="common-value", text=text)
-    if text := _in_doubt(records, clusters):
-        yield Notice(id="unclear-entity", text=text)
+    if doubt := _in_doubt(records, clusters):
+        yield Notice(id="unclear-entity", text=doubt)
     elif len(np.unique(clusters)) == len(clusters):
         text = (
             "No duplicates were found. If there are some, leave out the columns in which they "
