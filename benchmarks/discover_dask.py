@@ -4,10 +4,11 @@ import time
 
 import numpy as np
 import pandas as pd
+from distributed import Client
 
 from benchmarks.figures import Figures
 from benchmarks.people_files import people_file
-from pattern_bounds.patterns.discover.scheduler import local_cluster, workers_at
+from pattern_bounds.patterns.discover.scheduler import DaskWorkers, local_cluster
 from pattern_bounds.patterns.matching.features.comparisons import Comparer
 from pattern_bounds.patterns.matching.features.prepared import prepare
 from pattern_bounds.patterns.matching.search.candidates import candidate_pairs
@@ -19,7 +20,8 @@ def measure(scale: float) -> list[Figures]:
         records = prepare(records_of(pd.read_csv(data, dtype=str, keep_default_na=False)))
     comparer, seconds, results = Comparer(records.fields), {}, []
     for count in (1, 2):
-        with local_cluster(count) as cluster, workers_at(cluster.scheduler_address) as workers:
+        with local_cluster(count) as cluster, Client(cluster) as client:
+            workers = DaskWorkers(client)
             started = time.perf_counter()
             keys = candidate_pairs(records, comparer, workers)
             results.append((keys, comparer(*np.divmod(keys, len(records)), workers)))

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any
@@ -70,6 +71,8 @@ class DaskWorkers(Workers):
     def __init__(self, client: Any) -> None:
         self._client = client
         self._shared, self._sent = None, None
+        # The workers of a cluster elsewhere may be reachable only through its scheduler.
+        self._is_here = client.cluster is not None
         self._wait()
         try:
             releases = set(client.run(_release).values())
@@ -117,7 +120,8 @@ class DaskWorkers(Workers):
             yield from results
 
     def _send(self, data: object) -> Any:
-        return self._client.scatter([_Parcel(data)], broadcast=True, hash=False)[0]
+        parcels = [_Parcel(data)]
+        return self._client.scatter(parcels, broadcast=True, direct=self._is_here, hash=False)[0]
 
     def _wait(self) -> None:
         try:
@@ -142,4 +146,6 @@ def _each(
 
 
 def _release() -> str:
+    """It also imports the work's code, so that a missing library shows at once."""
+    import_module("pattern_bounds.patterns.matching.search.candidates")
     return version("pattern-bounds")

@@ -1,5 +1,6 @@
 """Labelled records in; a model, and its accuracy on records that it had not seen, out."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import softmax
+from threadpoolctl import threadpool_limits
 
 from pattern_bounds.arrays import Bools, Ints
 from pattern_bounds.patterns.data.accuracy import bcubed, pair_accuracy
@@ -47,8 +49,12 @@ class HeldOutAccuracy(Record):
 
 def train(records: RecordSet, patterns: Ints, fit: Bools) -> tuple[MatchModel, HeldOutAccuracy]:
     """The accuracy is that of a model learned on the rows `fit`. The one returned learns on all."""
-    held_out = Matcher(_some(records, ~fit), learn_model(_some(records, fit), patterns[fit]))
-    return learn_model(records, patterns), _accuracy(held_out, pd.factorize(patterns[~fit])[0])
+    # Each fit sets this limit and then restores it, which must not lift it for the other thread.
+    with threadpool_limits(1), ThreadPoolExecutor(1) as pool:
+        model = pool.submit(learn_model, records, patterns)
+        held_out = Matcher(_some(records, ~fit), learn_model(_some(records, fit), patterns[fit]))
+        accuracy = _accuracy(held_out, pd.factorize(patterns[~fit])[0])
+        return model.result(), accuracy
 
 
 def learn_model(records: RecordSet, patterns: Ints) -> MatchModel:

@@ -1,5 +1,7 @@
 """Pairs of one field's values in, the comparisons that need no other field out."""
 
+from typing import Any
+
 import numpy as np
 from rapidfuzz.distance import OSA, Indel, Prefix
 from rapidfuzz.process import cpdist
@@ -32,6 +34,13 @@ class CellComparer:
         self._lengths = np.minimum(field.lengths, SHORT).astype(np.uint8)
         if "gap" in MEASURES[field.kind]:
             self._numbers, self._ranks = field.numbers, _ranks(field)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """One long text is far quicker to send to a worker than a million short ones."""
+        return vars(self) | {"_texts": "\0".join(self._texts.tolist())}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _texts=np.array(state["_texts"].split("\0"), dtype=object))
 
     def __call__(self, one: Ints, other: Ints) -> dict[Measure, Floats]:
         """Levels, not yet rounded, for these codes. They are NaN where a cell is empty."""

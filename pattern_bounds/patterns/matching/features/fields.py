@@ -9,7 +9,7 @@ import pandas as pd
 from pattern_bounds.arrays import Bools, Floats, Ints, Texts
 from pattern_bounds.options.reading import FileOptions
 from pattern_bounds.patterns.matching.features.kinds import CELLS_TO_JUDGE, ColumnKind, column_kind
-from pattern_bounds.patterns.matching.features.spellings import SECONDS_A_DAY, respelled
+from pattern_bounds.patterns.matching.features.spellings import SECONDS_A_DAY, Spelling, respelled
 from pattern_bounds.patterns.matching.features.text import hashed, standardised
 from pattern_bounds.reading.grid import first_rows
 from pattern_bounds.reading.values.numbers import is_missing
@@ -77,15 +77,7 @@ def read_field(
     """The field, as `kind` if a model has fixed that, and a hash of each cell as it is written."""
     of_row, distinct, hashes = _distinct(cells)
     missing, copies = is_missing(distinct), np.bincount(of_row, minlength=len(distinct))
-    held = np.where(missing, 0, copies).cumsum()
-    places = np.arange(0, held.max(initial=0), 1 + held.max(initial=0) // CELLS_TO_JUDGE)
-    sample = distinct[np.searchsorted(held, places, side="right")]
-    if kind is None:
-        kind, spelling = column_kind(sample, options, short_codes=True)
-    elif kind in NUMERIC and len(sample):
-        spelling = respelled("ymd" if kind == "date" else ".", sample, options)
-    else:
-        spelling = None
+    kind, spelling = _kind(distinct, np.where(missing, 0, copies), options, kind)
     numbers = np.full(len(distinct), np.nan) if spelling is None else spelling.read(distinct)
     numbers = np.where(np.isfinite(numbers), numbers + 0.0, np.nan)
     texts = _spelled(kind, distinct, numbers)
@@ -109,6 +101,19 @@ def read_field(
         name, kind, codes[of_row], texts, lengths, written, numbers, counted, text_hashes[firsts]
     )
     return field, hashes[of_row]
+
+
+def _kind(
+    distinct: Texts, copies: Ints, options: FileOptions, kind: ColumnKind | None
+) -> tuple[ColumnKind, Spelling | None]:
+    held = copies.cumsum()
+    places = np.arange(0, held.max(initial=0), 1 + held.max(initial=0) // CELLS_TO_JUDGE)
+    sample = distinct[np.searchsorted(held, places, side="right")]
+    if kind is None:
+        return column_kind(sample, options, short_codes=True)
+    if kind in NUMERIC and len(sample):
+        return kind, respelled("ymd" if kind == "date" else ".", sample, options)
+    return kind, None
 
 
 def _distinct(cells: Texts) -> tuple[Ints, Texts, Ints]:
