@@ -49,7 +49,8 @@ def average_linkage(count: int, left: Ints, right: Ints, support: Floats, vote: 
 
     The given links have passed, with the votes `support`. `vote` gives those of any other pairs.
     """
-    clusters = names = np.arange(count)
+    names = np.arange(count)
+    clusters: Ints = names
     sizes = np.ones(count, dtype=np.int64)
     while len(left):
         moves = _merges(left, right, support, sizes)

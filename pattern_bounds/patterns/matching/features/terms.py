@@ -123,7 +123,7 @@ def _merged(parts: Sequence[tuple[Ints, Ints]], terms: int) -> RowBlock:
     A part has the rows' lengths and their terms. One sort of packed numbers is the quickest way.
     """
     rows, low, middle = len(parts[0][0]), (len(parts) - 1).bit_length(), terms.bit_length()
-    kind = np.int32 if rows << middle + low < 2**31 else np.int64
+    kind: Any = np.int32 if rows << middle + low < 2**31 else np.int64
     starts = np.arange(rows + 1, dtype=kind) << middle + low
     packed = np.concatenate(
         [

@@ -42,7 +42,8 @@ class TermPairs:
         self._budget = THOROUGH_VISITS if thorough else VISITS
         # Across tables, a window would hold a record's own table, and runners-up are learned from.
         is_wide = thorough or records.links != "all"
-        self._least, self._window = (0, MOST_HOLDERS) if is_wide else (LEAST_WORTH, WINDOW)
+        self._least = 0.0 if is_wide else LEAST_WORTH
+        self._window = MOST_HOLDERS if is_wide else WINDOW
         most = len(members) * PAIRED_TERMS * (PAIRED_TERMS - 1) // 2 + comparer.words.holds.nnz
         keys, end = np.empty(most, dtype=np.int64), 0
         sizes, chunks = np.bincount(records.collections), slices(len(members), RECORDS_AT_ONCE)
@@ -132,7 +133,7 @@ def _rarest(index: Any, some: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     """For the terms that others hold too: the record's position, the rank, holders and a hash."""
     held = index.holds[some]
     counts = index.counts.take(held.indices).astype(np.int64)
-    rows = np.arange(len(some)).repeat(np.diff(held.indptr))
+    rows: Ints = np.arange(len(some)).repeat(np.diff(held.indptr))
     packed = ((rows << 18 | np.minimum(counts, 2**18 - 1)) << 31 | held.indices)[counts > 1]
     packed.sort()
     rest, terms = _split(packed, 31)
