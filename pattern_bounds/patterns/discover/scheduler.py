@@ -17,8 +17,10 @@ from pattern_bounds.threads import Done, cores, slices
 
 LOCAL, LOOPBACK = "local", "127.0.0.1"
 SECONDS_TO_ANSWER, SECONDS_FOR_A_WORKER = 10, 120
-PARTS_A_TASK, TASKS_A_THREAD = 4, 4
+PARTS_A_TASK, TASKS_A_THREAD = 6, 4
 MOST_LOSSES = 3
+# By Dask's default, Linux is handed back every temporary array, which triples the time.
+MALLOC = {"MALLOC_TRIM_THRESHOLD_": 2**28, "MALLOC_MMAP_THRESHOLD_": 2**25}
 
 
 def check_dask(address: str | None) -> None:
@@ -51,18 +53,20 @@ def workers_at(address: str | None) -> Iterator[Workers]:
 
 def local_cluster(workers: int) -> Any:
     """Processes of one thread each, which no other machine can reach."""
+    from dask import config
     from distributed import LocalCluster
 
-    return LocalCluster(
-        host=LOOPBACK,
-        n_workers=workers,
-        threads_per_worker=1,
-        memory_limit=0,
-        silence_logs=logging.CRITICAL,
-        dashboard_address=None,
-        # Without a dashboard the scheduler still serves its health, by default on port 8787.
-        scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},
-    )
+    with config.set({f"distributed.nanny.pre-spawn-environ.{k}": v for k, v in MALLOC.items()}):
+        return LocalCluster(
+            host=LOOPBACK,
+            n_workers=workers,
+            threads_per_worker=1,
+            memory_limit=0,
+            silence_logs=logging.CRITICAL,
+            dashboard_address=None,
+            # Without a dashboard the scheduler still serves its health, by default on port 8787.
+            scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},
+        )
 
 
 class DaskWorkers(Workers):
