@@ -18,6 +18,8 @@ from pattern_bounds.reading.values.numbers import is_missing
 LARGEST_WHOLE = 1e15
 LATEST_DAY = 3e6
 COMMON = 6
+# A hash table that starts small stays in the cache, for a column of few values.
+FEW_VALUES = 2**14
 NUMERIC = ("number", "code", "date")
 
 
@@ -122,8 +124,9 @@ def _distinct(cells: Texts) -> tuple[Ints, Texts, Ints]:
     Among ten million values, two share a hash in one column of 400,000.
     """
     # Equal cells are mostly one object, and addresses are far quicker to tell apart than texts.
-    of_row = pd.factorize(np.frombuffer(cells.astype(object, copy=False).tobytes(), np.intp))[0]
-    objects = cells[first_rows(of_row)[: len(cells)]].astype(object, copy=False)
+    cells = cells.astype(object, copy=False)
+    of_row = pd.factorize(np.frombuffer(cells.tobytes(), np.intp), size_hint=FEW_VALUES)[0]
+    objects = cells[first_rows(of_row)[: len(cells)]]
     hashes, of_object = np.unique(hashed(objects), return_inverse=True)
     places = np.empty(len(hashes), dtype=np.intp)
     places[of_object] = np.arange(len(objects))

@@ -13,7 +13,7 @@ import pandas as pd
 from scipy import sparse
 
 from pattern_bounds.arrays import Bools, Floats, Ints, Texts
-from pattern_bounds.patterns.matching.features.fields import Field
+from pattern_bounds.patterns.matching.features.fields import FEW_VALUES, Field
 from pattern_bounds.patterns.matching.features.text import Tokens, words
 from pattern_bounds.threads import as_ready, in_threads, slices
 
@@ -91,7 +91,7 @@ def _of_values(fields: Sequence[Field], tokeniser: Tokeniser) -> tuple[Ints, Boo
     def tokenised(part: tuple[int, slice]) -> tuple[Ints, Ints, Ints, Bools]:
         field, texts = fields[part[0]], fields[part[0]].texts[part[1]]
         tokens = (words if field.kind == "number" else tokeniser)(texts)
-        terms, hashes = pd.factorize(tokens.hashes)
+        terms, hashes = pd.factorize(tokens.hashes, size_hint=FEW_VALUES)
         numeric = np.zeros(len(hashes), dtype=bool)
         numeric[terms[tokens.numeric]] = field.kind == "text"
         lengths = np.diff(tokens.texts.searchsorted(np.arange(len(texts) + 1, dtype=np.int32)))
