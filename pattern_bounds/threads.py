@@ -1,8 +1,9 @@
 """Shares work among the cores. NumPy releases the interpreter's lock while it computes."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Part = TypeVar("Part")
@@ -37,16 +38,16 @@ def as_ready(
         yield from pool.map(work, parts)
 
 
-def one_ahead(work: Callable[[Part], Done], parts: Iterable[Part]) -> Iterator[Done]:
-    """The results in order. While a thread works on one part, this one makes the next."""
-    with ThreadPoolExecutor(1) as pool:
-        running = None
+def as_made(work: Callable[[Part], Done], parts: Iterable[Part], most: int) -> Iterator[Done]:
+    """The results in order. This thread makes the next part while `most` are being worked on."""
+    with ThreadPoolExecutor(most) as pool:
+        running: deque[Future[Done]] = deque()
         for part in parts:
-            before, running = running, pool.submit(work, part)
-            if before is not None:
-                yield before.result()
-        if running is not None:
-            yield running.result()
+            running.append(pool.submit(work, part))
+            if len(running) > most:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
 
 
 def slices(count: int, size: int) -> list[slice]:

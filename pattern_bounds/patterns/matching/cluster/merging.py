@@ -49,11 +49,38 @@ def average_linkage(count: int, left: Ints, right: Ints, support: Floats, vote: 
 
     The given links have passed, with the votes `support`. `vote` gives those of any other pairs.
     """
+    is_linked = np.zeros(count, dtype=bool)
+    is_linked[left] = is_linked[right] = True
+    # The rounds see only the linked records, numbered anew in the same order.
+    linked, places = np.flatnonzero(is_linked), np.cumsum(is_linked) - 1
+
+    def ties(left: Ints, right: Ints) -> Ints:
+        # By position, a run of equal links would merge one pair a round.
+        return pd.util.hash_array(linked[left].astype(np.int64) * count + linked[right])
+
+    def votes(left: Ints, right: Ints) -> Floats:
+        return vote(linked[left], linked[right])
+
+    clusters = np.arange(count)
+    clusters[linked] = linked[
+        _merged(len(linked), places[left], places[right], support, votes, ties)
+    ]
+    return clusters
+
+
+def _merged(
+    count: int,
+    left: Ints,
+    right: Ints,
+    support: Floats,
+    vote: Vote,
+    ties: Callable[[Ints, Ints], Ints],
+) -> Ints:
     names = np.arange(count)
     clusters: Ints = names
     sizes = np.ones(count, dtype=np.int64)
     while len(left):
-        moves = _merges(left, right, support, sizes)
+        moves = _merges(left, right, support, ties(left, right), sizes)
         clusters, changed = moves[clusters], moves != names
         moved = np.flatnonzero(changed)
         np.add.at(sizes, moves[moved], sizes[moved])
@@ -69,10 +96,8 @@ def average_linkage(count: int, left: Ints, right: Ints, support: Floats, vote: 
     return clusters
 
 
-def _merges(left: Ints, right: Ints, support: Floats, sizes: Ints) -> Ints:
+def _merges(left: Ints, right: Ints, support: Floats, ties: Ints, sizes: Ints) -> Ints:
     """Where each cluster goes in this round. The best link of all is always among the merges."""
-    # Ties go by a hash. By position, a run of equal links would merge one pair a round.
-    ties = pd.util.hash_array(left.astype(np.int64) * len(sizes) + right)
     ends, others = np.r_[left, right], np.r_[right, left]
     best = np.arange(len(ends))
     for merits, least in ((support, -np.inf), (ties, 0)):

@@ -16,11 +16,13 @@ from pattern_bounds.patterns.matching.features.placeholders import Placeholder, 
 from pattern_bounds.patterns.matching.features.text import hashed
 from pattern_bounds.patterns.matching.records import Links, RecordSet, RowTexts
 from pattern_bounds.progress import tracked
-from pattern_bounds.threads import one_ahead
+from pattern_bounds.threads import as_made
 
 # Learning takes time in proportion to the square of this.
 MOST_FIELDS = 40
 FEWEST_TO_JUDGE = 6
+# Reading holds the interpreter's lock, so a second column at once gains nothing.
+COLUMNS_AT_ONCE = 1
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|rowid|rownum)$|^(id[\W_]|unnamed: \d+$)"
     r"|^(index|idx|key|pk|#|(row|line|rec|record)([\W_]?(no|num|number|index))?)$)|[a-z]I[dD]$"
@@ -71,7 +73,7 @@ def prepare(records: RecordSet, kinds: Mapping[str, ColumnKind] | None = None) -
     def field_of(column: tuple[str, Texts]) -> tuple[Field, Ints]:
         return read_field(*column, records.reading, None if kinds is None else kinds[column[0]])
 
-    for field, hashes in one_ahead(field_of, columns):
+    for field, hashes in as_made(field_of, columns, COLUMNS_AT_ONCE):
         tables = _codes(records.tables, len(hashes))
         if kinds is None and (reason := _reason_to_leave_out(field, tables)):
             left_out[field.name] = reason

@@ -21,7 +21,8 @@ Tokeniser = Callable[[Texts], Tokens]
 # Rows' lengths, their terms, and the entries.
 RowBlock = tuple[Ints, Ints, Ints]
 
-ROWS_AT_ONCE, COUNTED_AT_ONCE = 2**13, 2**22
+# With so few rows, a row, a 3-gram and a field mostly fit in 32 bits, which sort twice as fast.
+ROWS_AT_ONCE, COUNTED_AT_ONCE = 4000, 2**22
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class TermIndex:
             held = weights.take(holds.indices[own])
             totals[some] = _sums(held, holds.data[own], starts - starts[0], self.fields)
 
-        in_threads(part, slices(len(totals), ROWS_AT_ONCE))
+        in_threads(part, slices(len(totals), 4 * ROWS_AT_ONCE))
         return totals
 
     def shared(self, left: Ints, right: Ints) -> SharedTerms:
@@ -98,7 +99,7 @@ def _of_values(fields: Sequence[Field], tokeniser: Tokeniser) -> tuple[Ints, Boo
         terms = terms.astype(np.min_scalar_type(len(hashes)))
         return lengths.astype(np.int32), terms, salted(hashes, field, part[0]), numeric
 
-    spans = [slices(len(field.texts), 2 * ROWS_AT_ONCE) for field in fields]
+    spans = [slices(len(field.texts), 4 * ROWS_AT_ONCE) for field in fields]
     parts = in_threads(tokenised, [(k, some) for k, own in enumerate(spans) for some in own])
     hashes, places = np.unique(np.concatenate([part[2] for part in parts]), return_inverse=True)
     numeric = np.zeros(len(hashes), dtype=bool)
@@ -123,7 +124,7 @@ def _merged(parts: Sequence[tuple[Ints, Ints]], terms: int) -> RowBlock:
     A part has the rows' lengths and their terms. One sort of packed numbers is the quickest way.
     """
     rows, low, middle = len(parts[0][0]), (len(parts) - 1).bit_length(), terms.bit_length()
-    kind: Any = np.int32 if rows << middle + low < 2**31 else np.int64
+    kind: Any = np.uint32 if rows << middle + low < 2**32 else np.int64
     starts = np.arange(rows + 1, dtype=kind) << middle + low
     packed = np.concatenate(
         [
