@@ -1,6 +1,7 @@
 """The address of --scheduler in, workers on Dask's `distributed` out."""
 
 import logging
+import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -53,20 +54,21 @@ def workers_at(address: str | None) -> Iterator[Workers]:
 
 def local_cluster(workers: int) -> Any:
     """Processes of one thread each, which no other machine can reach."""
-    from dask import config
     from distributed import LocalCluster
 
-    with config.set({f"distributed.nanny.pre-spawn-environ.{k}": v for k, v in MALLOC.items()}):
-        return LocalCluster(
-            host=LOOPBACK,
-            n_workers=workers,
-            threads_per_worker=1,
-            memory_limit=0,
-            silence_logs=logging.CRITICAL,
-            dashboard_address=None,
-            # Without a dashboard the scheduler still serves its health, by default on port 8787.
-            scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},
-        )
+    # The workers inherit these. Dask passes its own default in the same way.
+    for name, value in MALLOC.items():
+        os.environ.setdefault(name, str(value))
+    return LocalCluster(
+        host=LOOPBACK,
+        n_workers=workers,
+        threads_per_worker=1,
+        memory_limit=0,
+        silence_logs=logging.CRITICAL,
+        dashboard_address=None,
+        # Without a dashboard the scheduler still serves its health, by default on port 8787.
+        scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},
+    )
 
 
 class DaskWorkers(Workers):
