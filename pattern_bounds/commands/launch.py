@@ -42,8 +42,8 @@ def launch(command: Command, request: Request[Options]) -> Any:
 
 def _with_reading_warnings(request: Request[Options], result: Any) -> Any:
     guesses = (*request.guesses, *result.data.guesses)
-    doubtful = dict.fromkeys(guess for guess in guesses if guess.warning)
-    warnings = (Notice(id=guess.warning, text=guess.text) for guess in doubtful)
+    doubtful = dict.fromkeys((guess.warning, guess.text) for guess in guesses if guess.warning)
+    warnings = (Notice(id=name, text=text) for name, text in doubtful)
     return result.model_copy(update={"warnings": (*warnings, *result.warnings)})
 
 
