@@ -68,7 +68,8 @@ def test_a_row_with_no_weight_is_left_out():
 
 @pytest.mark.parametrize("metric", ["mae", "rmse", "wape", "mape", "smape", "mase"])
 def test_one_series_at_one_cutoff_scores_as_in_utilsforecast(metric):
-    losses = pytest.importorskip("utilsforecast.losses")
+    from utilsforecast import losses
+
     table = points(1, horizon=20, series="a")
     table.loc[3, "y"], table.loc[4, ["y", "good"]] = 0, 0
     past = pd.DataFrame({"unique_id": "a", "ds": range(-9, 1), "y": np.arange(10.0) ** 2})
